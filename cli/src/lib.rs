@@ -1,0 +1,1 @@
+//! Equations of motion from energies.

@@ -1,0 +1,3 @@
+//! Equations → one optimized [`Program`](program::Program) → printed per target, or run.
+
+pub mod program;

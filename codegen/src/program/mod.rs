@@ -1,0 +1,133 @@
+//! A model as optimized straight-line code. Every target prints it, and the interpreter runs it.
+
+mod role;
+mod tape;
+
+use std::collections::BTreeMap;
+
+pub use eulagrange_language::{Function, Quantity, Shape};
+use serde::{Deserialize, Serialize};
+
+pub use role::Role;
+pub use tape::{Comparison, Op, Source, Tape, Value};
+
+/// How often to run [`Role::Assemble`].
+pub const ASSEMBLY_STEPS: usize = 100;
+
+/// A model's routines, and what their numbers mean. Arrays hold the numbers of their quantities
+/// one after another, in the order of [`Quantity::labels`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Program {
+    /// The model's name.
+    pub name: String,
+    /// The model's title.
+    pub title: Option<String>,
+    /// The equations of motion, one a line, for a file's header. Empty when they are too long.
+    pub equations: Vec<String>,
+    /// Run-time parameters.
+    pub parameters: Vec<Parameter>,
+    /// Generalized coordinates. [`Quantity::rate`] gives their velocities.
+    pub coordinates: Vec<Quantity>,
+    /// Run-time signals, each followed by those of its derivatives that are needed.
+    pub inputs: Vec<Quantity>,
+    /// The constraints, which share their names and shapes with their multipliers.
+    pub constraints: Vec<Quantity>,
+    /// What each row of the constraints restricts.
+    pub constraint_rows: Vec<ConstraintRow>,
+    /// Outputs.
+    pub outputs: Vec<Quantity>,
+    /// Named energies.
+    pub energies: Vec<Quantity>,
+    /// Where the model is valid.
+    pub requirements: Vec<Requirement>,
+    /// Shapes for the animation.
+    pub drawings: Vec<Drawing>,
+    /// Further expressions that a command asked for.
+    pub probes: Vec<Quantity>,
+    /// `t` at the start.
+    pub start_time: f64,
+    /// For each entry of the state, whether assembly may move its start.
+    pub free: Vec<bool>,
+    /// Whether nothing in the model changes `energy`.
+    pub conserves_energy: bool,
+    /// The coordinates whose momenta are conserved.
+    pub cyclic: Vec<usize>,
+    /// From the parameters to the constants: all that depends on parameters alone.
+    pub setup: Tape,
+    /// A routine for each role, but where [`Role`] says otherwise. Some have no results.
+    pub routines: BTreeMap<Role, Routine>,
+}
+
+/// A run-time parameter.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parameter {
+    /// Its name, shape, unit and description.
+    pub quantity: Quantity,
+    /// What it is unless it is set.
+    pub default: Preset,
+}
+
+/// A parameter's default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Preset {
+    /// None: it must be set.
+    Missing,
+    /// These numbers.
+    Numbers(Vec<f64>),
+    /// It follows other parameters for as long as the setup is given NaN for it.
+    Follows,
+}
+
+/// What a row of the constraints restricts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ConstraintRow {
+    /// Positions, and so velocities too.
+    Holonomic,
+    /// Velocities alone.
+    Nonholonomic,
+    /// Nothing: the row is identically zero, and so is its multiplier.
+    Dropped,
+}
+
+/// A condition for the model to be valid.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Requirement {
+    /// Its name.
+    pub name: String,
+    /// What it means when it fails.
+    pub description: Option<String>,
+    /// Whether a margin of exactly 0 fails it.
+    pub strict: bool,
+}
+
+/// A shape in the animation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drawing {
+    /// Its name.
+    pub name: String,
+    /// Its kind, such as `circle`.
+    pub figure: String,
+    /// The shapes of its arguments.
+    pub arguments: Vec<Shape>,
+}
+
+/// One function of the generated code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Routine {
+    /// Its code.
+    pub tape: Tape,
+    /// How its results are arranged.
+    pub layout: Layout,
+}
+
+/// How the results of a tape make up those of its routine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Layout {
+    /// A list.
+    List,
+    /// A matrix of so many rows and columns, row by row.
+    Matrix(usize, usize),
+    /// Such a matrix, too large to unroll: the tape gives column `j` when [`Source::Direction`]
+    /// is the `j`-th unit vector.
+    Columns(usize, usize),
+}

@@ -1,0 +1,112 @@
+//! Straight-line code: each operation reads only earlier ones.
+
+use eulagrange_language::Function;
+use serde::{Deserialize, Serialize};
+
+/// The result of an operation, by its place in the [`Tape`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Value(pub u32);
+
+/// An array that a tape reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Source {
+    /// The parameters as given, NaN where one follows its default. Only the setup reads them.
+    Parameter,
+    /// The results of the setup.
+    Constant,
+    /// `t`, at index 0.
+    Time,
+    /// `x`: the coordinates, then the velocities.
+    State,
+    /// `u`.
+    Input,
+    /// `q''`.
+    Acceleration,
+    /// The state from which a start is being assembled.
+    Guess,
+    /// For each entry of the state, 1 if assembly may move it and 0 if it is held.
+    Free,
+    /// The unit vector that picks a column of a matrix.
+    Direction,
+}
+
+/// How [`Op::Select`] compares. NaN fails every comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Comparison {
+    /// `<`.
+    Less,
+    /// `<=`.
+    LessOrEqual,
+    /// `==`.
+    Equal,
+}
+
+/// One IEEE 754 operation.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Op {
+    /// A literal, which may be negative, infinite or NaN.
+    Number(f64),
+    /// An element of an array.
+    Read(Source, u32),
+    /// `-a`.
+    Neg(Value),
+    /// `a + b`.
+    Add(Value, Value),
+    /// `a - b`.
+    Sub(Value, Value),
+    /// `a * b`.
+    Mul(Value, Value),
+    /// `a / b`.
+    Div(Value, Value),
+    /// C's `pow`. Small whole and half powers are products and roots instead.
+    Pow(Value, Value),
+    /// `atan2(y, x)`.
+    Atan2(Value, Value),
+    /// A function of one number, as [`Function::at`] defines it.
+    Call(Function, Value),
+    /// `[a, b, then, otherwise]`: `then` if `a` and `b` compare so, whatever the other one holds.
+    Select(Comparison, [Value; 4]),
+    /// A given parameter or start, or the second value if it was not given (is NaN).
+    Fallback(Value, Value),
+}
+
+impl Op {
+    /// The values that it reads.
+    pub fn operands(self) -> impl Iterator<Item = Value> {
+        let unused = Value(0);
+        let (values, count) = match self {
+            Self::Number(_) | Self::Read(..) => ([unused; 4], 0),
+            Self::Neg(a) | Self::Call(_, a) => ([a; 4], 1),
+            Self::Add(a, b)
+            | Self::Sub(a, b)
+            | Self::Mul(a, b)
+            | Self::Div(a, b)
+            | Self::Pow(a, b)
+            | Self::Atan2(a, b)
+            | Self::Fallback(a, b) => ([a, b, unused, unused], 2),
+            Self::Select(_, values) => (values, 4),
+        };
+        values.into_iter().take(count)
+    }
+}
+
+/// Operations in the order in which to run them; none is dead or repeated. Sines and cosines that
+/// do not depend on each other stand together, an angle's cosine right after its sine.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tape {
+    /// The operations.
+    pub ops: Vec<Op>,
+    /// The values that it returns.
+    pub results: Vec<Value>,
+    /// Names from the model for some values, such as `rho`, `center[1]'` or `sin(theta)`. They are
+    /// the user's text: neither identifiers nor unique.
+    pub names: Vec<(Value, String)>,
+}
+
+impl Tape {
+    /// How many operations compute something.
+    pub fn operations(&self) -> usize {
+        let computes = |op: &&Op| !matches!(op, Op::Number(_) | Op::Read(..));
+        self.ops.iter().filter(computes).count()
+    }
+}

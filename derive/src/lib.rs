@@ -1,0 +1,1 @@
+//! Derives and compares Euler–Lagrange equations.

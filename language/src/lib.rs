@@ -1,0 +1,7 @@
+//! The model language: text → syntax → checked [`Model`]. Knows no calculus and runs no algebra.
+
+mod model;
+mod source;
+
+pub use model::*;
+pub use source::{Diagnostic, Span};

@@ -1,0 +1,178 @@
+//! A checked model: plain data, in the order of declaration, with one entry for each family member.
+
+mod quantity;
+mod term;
+
+use serde::{Deserialize, Serialize};
+
+pub use quantity::Quantity;
+pub use term::{Axis, Condition, Function, Kind, Shape, Term, TermId};
+
+use crate::Span;
+
+/// A model with `extends`, its case and its settings applied.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Model {
+    /// The file's stem.
+    pub name: String,
+    /// Shown in reports.
+    pub title: Option<String>,
+    /// Every expression; equal ones are stored once.
+    pub terms: Vec<Term>,
+    /// Run-time parameters.
+    pub parameters: Vec<Parameter>,
+    /// Generalized coordinates; there is at least one.
+    pub coordinates: Vec<Coordinate>,
+    /// Run-time signals.
+    pub inputs: Vec<Input>,
+    /// `t` at the start.
+    pub start_time: f64,
+    /// The `let` statements that take no arguments.
+    pub lets: Vec<Named>,
+    /// The parts of the Lagrangian.
+    pub energies: Vec<(EnergyKind, Named)>,
+    /// Rayleigh functions.
+    pub dissipations: Vec<Named>,
+    /// Applied forces.
+    pub forces: Vec<Force>,
+    /// Constraints, each as `lhs - rhs`.
+    pub constraints: Vec<Named>,
+    /// What the user wants reported.
+    pub outputs: Vec<Named>,
+    /// Where the model is valid.
+    pub requirements: Vec<Requirement>,
+    /// The names of its cases.
+    pub cases: Vec<String>,
+    /// Equations of motion as someone printed them.
+    pub equations: Vec<Equation>,
+    /// Where those equations claim to be linearized: pairs of a coordinate, velocity or input and
+    /// its value.
+    pub linearized: Option<Vec<(TermId, TermId)>>,
+    /// Shapes for the animation.
+    pub drawings: Vec<Drawing>,
+    /// Further expressions that a command asked for, each named by its text.
+    pub probes: Vec<Named>,
+}
+
+impl Model {
+    /// The term with that index.
+    pub fn term(&self, id: TermId) -> &Term {
+        &self.terms[id.0 as usize]
+    }
+}
+
+/// A statement that names a value.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Named {
+    /// Its name, shape, unit and description.
+    pub quantity: Quantity,
+    /// Its value.
+    pub value: TermId,
+    /// Where that value is written.
+    pub span: Span,
+}
+
+/// A run-time parameter.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parameter {
+    /// Its name, shape, unit and description.
+    pub quantity: Quantity,
+    /// Its value, of numbers and other parameters.
+    pub default: Option<TermId>,
+    /// Whether a case or a setting gave that value.
+    pub set: bool,
+    /// Where it is declared.
+    pub span: Span,
+}
+
+/// A generalized coordinate.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Coordinate {
+    /// Its name, unit and description.
+    pub quantity: Quantity,
+    /// Where it starts.
+    pub position: Start,
+    /// How fast it starts.
+    pub velocity: Start,
+    /// Where it is declared.
+    pub span: Span,
+}
+
+/// An initial value. In it, coordinates and velocities stand for their own starts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    /// The value; 0 if there is none.
+    pub value: Option<TermId>,
+    /// Whether it was given with `=`, so that constraints may not move it.
+    pub held: bool,
+}
+
+/// A run-time signal.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Input {
+    /// Its name, shape, unit and description.
+    pub quantity: Quantity,
+    /// Its value in a simulation, of `t`, parameters, the state and other inputs; else 0.
+    pub default: Option<TermId>,
+    /// Where it is declared.
+    pub span: Span,
+}
+
+/// How an energy enters the Lagrangian.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EnergyKind {
+    /// Added, as a part of T.
+    Kinetic,
+    /// Subtracted, as a part of V.
+    Potential,
+    /// Added as it stands.
+    Lagrangian,
+}
+
+/// A force or torque.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Force {
+    /// Its name and value.
+    pub force: Named,
+    /// The velocity that it acts along, of the same shape.
+    pub along: TermId,
+    /// Where that velocity is written.
+    pub along_span: Span,
+}
+
+/// A condition for the model to be valid.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Requirement {
+    /// Its name.
+    pub name: String,
+    /// What it means when it fails.
+    pub description: Option<String>,
+    /// What must hold.
+    pub condition: Condition,
+}
+
+/// A scalar equation of motion as someone printed it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Equation {
+    /// Its name.
+    pub name: String,
+    /// The left side.
+    pub lhs: TermId,
+    /// The right side.
+    pub rhs: TermId,
+    /// The equation in the model language: as written, or as its LaTeX was read.
+    pub text: String,
+    /// Where it is written.
+    pub span: Span,
+}
+
+/// A shape in the animation.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Drawing {
+    /// Its name.
+    pub name: String,
+    /// Its kind, such as `circle`.
+    pub figure: String,
+    /// Its points, sizes and angles.
+    pub arguments: Vec<TermId>,
+}

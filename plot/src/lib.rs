@@ -1,0 +1,1 @@
+//! Line plots and heat maps as SVG and PNG.

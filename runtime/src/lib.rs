@@ -1,0 +1,1 @@
+//! Integrators and events for equations of motion.
