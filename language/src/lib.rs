@@ -1,5 +1,6 @@
 //! The model language: text → syntax → checked [`Model`]. Knows no calculus and runs no algebra.
 
+pub mod latex;
 mod model;
 mod source;
 
