@@ -1,3 +1,4 @@
 //! Equations → one optimized [`Program`](program::Program) → printed per target, or run.
 
 pub mod program;
+pub mod run;

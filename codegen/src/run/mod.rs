@@ -1,0 +1,166 @@
+//! Runs a [`Program`] in memory: a [`Machine`] holds its code, and an [`Instance`] one set of
+//! parameters. The interpreter is the reference for every target.
+
+mod interpreter;
+
+use std::sync::Arc;
+
+use crate::program::{ASSEMBLY_STEPS, Layout, Preset, Program, Role, Routine};
+
+/// A program, ready to run. Clones share it, across threads too.
+#[derive(Clone)]
+pub struct Machine {
+    program: Arc<Program>,
+}
+
+/// A program with values for its parameters.
+#[derive(Clone)]
+pub struct Instance {
+    machine: Machine,
+    constants: Vec<f64>,
+}
+
+/// What a routine may read. Those that [`Role::arguments`] does not list may stay empty.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Arguments<'a> {
+    /// Time.
+    pub t: f64,
+    /// The coordinates, then the velocities.
+    pub x: &'a [f64],
+    /// The inputs.
+    pub u: &'a [f64],
+    /// `q''`.
+    pub acceleration: &'a [f64],
+    /// The state from which a start is being assembled.
+    pub guess: &'a [f64],
+    /// For each entry of the state, 1 if assembly may move it and 0 if it is held.
+    pub free: &'a [f64],
+}
+
+/// A start that cannot be made to obey the constraints.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unassembled {
+    /// Where assembly ended. [`Role::Constraints`] there tells which rows are at fault.
+    pub state: Vec<f64>,
+}
+
+impl<'a> Arguments<'a> {
+    /// The arguments of most routines.
+    pub fn new(t: f64, x: &'a [f64], u: &'a [f64]) -> Self {
+        Self { t, x, u, ..Self::default() }
+    }
+}
+
+impl Machine {
+    /// Interprets `program`.
+    pub fn new(program: &Program) -> Self {
+        Self { program: Arc::new(program.clone()) }
+    }
+
+    /// The program that it runs.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The parameters' numbers unless they are set: NaN for those that are missing or follow others.
+    pub fn default_parameters(&self) -> Vec<f64> {
+        let parameters = self.program.parameters.iter();
+        parameters
+            .flat_map(|parameter| match &parameter.default {
+                Preset::Numbers(numbers) => numbers.clone(),
+                Preset::Missing | Preset::Follows => {
+                    vec![f64::NAN; parameter.quantity.shape.size()]
+                }
+            })
+            .collect()
+    }
+
+    /// How many numbers the routine in this role gives: 0 if the program has none.
+    pub fn size(&self, role: Role) -> usize {
+        self.program.routines.get(&role).map_or(0, size)
+    }
+
+    /// Runs the setup. `parameters` are laid out like [`Self::default_parameters`].
+    ///
+    /// # Panics
+    /// If they are too many or too few.
+    pub fn instance(&self, parameters: &[f64]) -> Instance {
+        let sizes = self.program.parameters.iter().map(|p| p.quantity.shape.size());
+        assert_eq!(parameters.len(), sizes.sum::<usize>(), "wrong number of parameters");
+        let mut constants = vec![0.0; self.program.setup.results.len()];
+        interpreter::run(&self.program.setup, parameters, &Arguments::default(), 0, &mut constants);
+        Instance { machine: self.clone(), constants }
+    }
+}
+
+impl Instance {
+    /// The machine that made it.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
+    /// Writes the results of a routine to `out`, a matrix row by row. Allocates nothing, once a
+    /// thread has run its longest routine.
+    ///
+    /// # Panics
+    /// If the program has no such routine, if an argument is too short for it, or if `out` is not of
+    /// its [size](Machine::size).
+    pub fn call(&self, role: Role, arguments: Arguments, out: &mut [f64]) {
+        let Some(routine) = self.machine.program.routines.get(&role) else {
+            panic!("the program has no routine for {role:?}");
+        };
+        assert_eq!(out.len(), size(routine), "wrong number of results for {role:?}");
+        match routine.layout {
+            Layout::List | Layout::Matrix(..) => {
+                interpreter::run(&routine.tape, &self.constants, &arguments, 0, out);
+            }
+            Layout::Columns(_, columns) => {
+                for column in 0..columns {
+                    let entries = out.iter_mut().skip(column).step_by(columns);
+                    interpreter::run(&routine.tape, &self.constants, &arguments, column, entries);
+                }
+            }
+        }
+    }
+
+    /// Like [`Self::call`], into a new vector.
+    pub fn evaluate(&self, role: Role, arguments: Arguments) -> Vec<f64> {
+        let mut out = vec![0.0; self.machine.size(role)];
+        self.call(role, arguments, &mut out);
+        out
+    }
+
+    /// The state nearest `guess` that obeys the constraints at time `t`, moving only the entries that
+    /// are `free`. Without constraints it is the guess.
+    pub fn assemble(&self, t: f64, guess: &[f64], free: &[bool]) -> Result<Vec<f64>, Unassembled> {
+        let mut state = guess.to_vec();
+        if !self.machine.program.routines.contains_key(&Role::Assemble) {
+            return Ok(state);
+        }
+        let free: Vec<f64> = free.iter().map(|&free| f64::from(free)).collect();
+        for _ in 0..ASSEMBLY_STEPS {
+            let arguments = Arguments { t, x: &state, guess, free: &free, ..Arguments::default() };
+            let next = self.evaluate(Role::Assemble, arguments);
+            if next == state {
+                break;
+            }
+            state = next;
+        }
+        let checked = self.evaluate(Role::Assembled, Arguments::new(t, &state, &[]));
+        if checked.iter().any(|x| x.is_nan()) { Err(Unassembled { state }) } else { Ok(checked) }
+    }
+
+    /// The start as the model states it, assembled.
+    pub fn initial_state(&self) -> Result<Vec<f64>, Unassembled> {
+        let program = self.machine.program();
+        let guess = self.evaluate(Role::InitialState, Arguments::default());
+        self.assemble(program.start_time, &guess, &program.free)
+    }
+}
+
+fn size(routine: &Routine) -> usize {
+    match routine.layout {
+        Layout::List => routine.tape.results.len(),
+        Layout::Matrix(rows, columns) | Layout::Columns(rows, columns) => rows * columns,
+    }
+}
