@@ -1,8 +1,15 @@
 //! The model language: text → syntax → checked [`Model`]. Knows no calculus and runs no algebra.
 
-pub mod latex;
+mod limit;
+mod load;
 mod model;
+mod request;
 mod source;
+mod suggest;
 
+pub use limit::Limit;
+pub use load::{Checked, canonical_name, load, load_stated, load_text, number};
 pub use model::*;
-pub use source::{Diagnostic, Span};
+pub use request::{Request, Stated};
+pub use source::{Diagnostic, Severity, Sources, Span};
+pub use suggest::nearest;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub use quantity::Quantity;
 pub use term::{Axis, Condition, Function, Kind, Shape, Term, TermId};
 
-use crate::Span;
+use crate::{Diagnostic, Span};
 
 /// A model with `extends`, its case and its settings applied.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -164,6 +164,8 @@ pub struct Equation {
     pub text: String,
     /// Where it is written.
     pub span: Span,
+    /// One entry for each term whose dimension is not that of the others.
+    pub unit_errors: Vec<Diagnostic>,
 }
 
 /// A shape in the animation.

@@ -1,5 +1,7 @@
 //! Places in the user's text, and what is wrong there.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 /// A range of bytes in one of the texts that make up a model.
@@ -11,6 +13,12 @@ pub struct Span {
     pub start: u32,
     /// One past the last byte.
     pub end: u32,
+}
+
+impl Span {
+    pub(crate) fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 /// A fault in the user's text, with its fix.
@@ -38,5 +46,10 @@ impl Diagnostic {
     /// Adds the fix.
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Says which text is meant, where there is no place in it to point at.
+    pub(crate) fn about(self, name: &str) -> Self {
+        Self { message: format!("{name}: {}", self.message), ..self }
     }
 }

@@ -1,0 +1,29 @@
+//! What a command adds to a model file.
+
+use std::path::PathBuf;
+
+/// The case, settings and extra expressions to read a model with.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Request {
+    /// One of the model's cases.
+    pub case: Option<String>,
+    /// Each `NAME=EXPR`, as for `--set`. They override the case, and later ones earlier ones.
+    pub settings: Vec<String>,
+    /// Expressions that may use all that an output may; they become [`Model::probes`](crate::Model::probes).
+    pub probes: Vec<String>,
+    /// Whether to pass over a case or a setting that the model does not have.
+    pub skip_unknown: bool,
+}
+
+/// Equations to judge against a model, in place of its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Stated {
+    /// Each `lhs = rhs` in the model language.
+    pub equations: Vec<String>,
+    /// LaTeX texts, each with any number of equations.
+    pub latex: Vec<String>,
+    /// A file of LaTeX.
+    pub tex_file: Option<PathBuf>,
+    /// Each `NAME=EXPR`: in these equations NAME stands for EXPR, which is in the model's names.
+    pub maps: Vec<String>,
+}
