@@ -1,0 +1,49 @@
+//! Where the rows of a run go.
+
+/// The motion at one instant.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// The time.
+    pub t: f64,
+    /// The state.
+    pub x: &'a [f64],
+    /// The inputs.
+    pub u: &'a [f64],
+}
+
+/// Takes the rows of a run. A closure `|row: Row| …` is one, and `()` drops them.
+pub trait Observer {
+    /// Takes a row. Times only increase.
+    fn row(&mut self, row: Row);
+
+    /// Whether to cancel the run, which has reached `t`. Asked after every step and every row.
+    fn cancels(&mut self, _t: f64) -> bool {
+        false
+    }
+}
+
+impl Observer for () {
+    fn row(&mut self, _: Row) {}
+}
+
+impl<F: FnMut(Row)> Observer for F {
+    fn row(&mut self, row: Row) {
+        self(row);
+    }
+}
+
+/// An observer that keeps every row.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trajectory {
+    /// The time of each row.
+    pub times: Vec<f64>,
+    /// The state at each of those times.
+    pub states: Vec<Vec<f64>>,
+}
+
+impl Observer for Trajectory {
+    fn row(&mut self, row: Row) {
+        self.times.push(row.t);
+        self.states.push(row.x.to_vec());
+    }
+}

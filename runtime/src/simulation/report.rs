@@ -1,0 +1,155 @@
+//! How a run went.
+
+use std::fmt;
+
+use crate::Singularity;
+
+/// How a run went, whether or not it reached its end.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use = "the run may have failed"]
+#[non_exhaustive]
+pub struct Report {
+    /// Why the run ended early, if it did.
+    pub outcome: Result<(), Failure>,
+    /// The time that it reached.
+    pub t: f64,
+    /// The state there.
+    pub x: Vec<f64>,
+    /// Each time that a requirement failed or held again, in order.
+    pub crossings: Vec<Crossing>,
+    /// Steps taken.
+    pub steps: u64,
+    /// Steps tried and refused.
+    pub rejected: u64,
+    /// Evaluations of the equations of motion.
+    pub evaluations: u64,
+    /// Switches passed.
+    pub switches: u64,
+    /// The audit, if one was asked for and the run started.
+    pub audit: Option<Audit>,
+}
+
+/// A requirement that fails, or holds again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crossing {
+    /// When.
+    pub t: f64,
+    /// Which, by its index.
+    pub requirement: usize,
+    /// Whether it holds from then on.
+    pub holds: bool,
+}
+
+/// What a run kept of what it should keep, and how its coordinates moved.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Audit {
+    /// The drift of the energy, or where that is not conserved, of the energy less the work done.
+    pub energy: Option<Drift>,
+    /// The drift of each conserved momentum, with its coordinate.
+    pub momenta: Vec<(usize, Drift)>,
+    /// The largest residual of a constraint or its rate, if there are constraints.
+    pub constraints: Option<f64>,
+    /// How each coordinate moved.
+    pub coordinates: Vec<Oscillation>,
+}
+
+/// How far a quantity that should be constant strayed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Drift {
+    /// The largest distance from its first value.
+    pub absolute: f64,
+    /// The largest magnitude of the energy or momentum, to compare that with. May be 0.
+    pub scale: f64,
+}
+
+/// How a coordinate moved.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Oscillation {
+    /// Its [period](crate::Statistic::Period), if it has one.
+    pub period: Option<f64>,
+    /// Its value of the largest magnitude.
+    pub peak: f64,
+    /// When it had that value.
+    pub peak_time: f64,
+}
+
+/// Why a run ended early. [`Report::t`] says when, as does the message.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Failure {
+    /// The settings make no sense, for this reason. Nothing was run.
+    Settings(String),
+    /// A requirement failed.
+    Requirement {
+        /// When.
+        t: f64,
+        /// Its index.
+        index: usize,
+        /// Its name.
+        name: String,
+    },
+    /// The accelerations are not determined, or not finite.
+    Singular {
+        /// When.
+        t: f64,
+        /// Why.
+        cause: Singularity,
+    },
+    /// The step shrank to nothing.
+    StepUnderflow {
+        /// When.
+        t: f64,
+        /// The coordinate that changes fastest.
+        coordinate: String,
+    },
+    /// A fixed step overflowed, or its equations could not be solved.
+    StepTooLarge {
+        /// When.
+        t: f64,
+        /// The coordinate that changes fastest.
+        coordinate: String,
+    },
+    /// A switch flips without end, as dry friction does when it sticks.
+    Chattering {
+        /// When.
+        t: f64,
+        /// The coordinate whose acceleration jumps most.
+        coordinate: String,
+    },
+    /// The observer cancelled the run.
+    Cancelled {
+        /// When.
+        t: f64,
+    },
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Settings(reason) => f.write_str(reason),
+            Self::Requirement { t, name, .. } => {
+                write!(f, "the requirement `{name}` fails at t = {t}")
+            }
+            Self::Singular { t, cause } => write!(f, "at t = {t}, {cause}"),
+            Self::StepUnderflow { t, coordinate } => write!(
+                f,
+                "the step shrank to nothing at t = {t}: the motion of `{coordinate}` is singular there"
+            ),
+            Self::StepTooLarge { t, coordinate } => write!(
+                f,
+                "the step from t = {t} failed: it is too large for `{coordinate}`, or the motion \
+                 is singular there"
+            ),
+            Self::Chattering { t, coordinate } => write!(
+                f,
+                "chattering at t = {t}: a switch in the equation of `{coordinate}` flips without \
+                 end, as dry friction does when it sticks; smooth it, such as with tanh(v/v0) for \
+                 sign(v)"
+            ),
+            Self::Cancelled { t } => write!(f, "cancelled at t = {t}"),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}

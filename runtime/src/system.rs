@@ -1,0 +1,155 @@
+//! What the runtime asks of a model.
+
+use crate::differences::differentiate;
+
+/// What a row of the constraints restricts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConstraintRow {
+    /// Positions, and so velocities too.
+    Holonomic,
+    /// Velocities alone.
+    Nonholonomic,
+    /// Nothing: the row is identically zero.
+    Dropped,
+}
+
+/// Equations of motion. Only [`coordinates`](Self::coordinates) and [`rhs`](Self::rhs) are required.
+///
+/// The state `x` is all coordinates, then all velocities, and `u` is the inputs. Every slice has
+/// exactly the length that the sizes imply, and matrices go row by row. A method that returns
+/// `false` or `None` says that the system does not know that quantity. Sizes that are inlined
+/// constants let the integrators unroll.
+#[allow(unused_variables, reason = "the defaults ignore their arguments")]
+pub trait System {
+    /// How many coordinates there are. The state is twice as long.
+    fn coordinates(&self) -> usize;
+
+    /// `x'`: the velocities, then the accelerations. NaN where the system is singular.
+    fn rhs(&self, t: f64, x: &[f64], u: &[f64], rates: &mut [f64]);
+
+    /// `t` at the start.
+    fn start_time(&self) -> f64 {
+        0.0
+    }
+
+    /// The start, which obeys the constraints.
+    fn initial_state(&self, x: &mut [f64]) {
+        x.fill(0.0);
+    }
+
+    /// How many inputs there are.
+    fn inputs(&self) -> usize {
+        0
+    }
+
+    /// The inputs that drive a simulation.
+    fn default_inputs(&self, t: f64, x: &[f64], u: &mut [f64]) {
+        u.fill(0.0);
+    }
+
+    /// How many requirements there are.
+    fn requirements(&self) -> usize {
+        0
+    }
+
+    /// For each requirement, a value that is positive where it holds.
+    fn margins(&self, t: f64, x: &[f64], u: &[f64], margins: &mut [f64]) {}
+
+    /// Whether a margin of exactly 0 fails this requirement.
+    fn is_strict(&self, requirement: usize) -> bool {
+        true
+    }
+
+    /// How many switches there are.
+    fn switches(&self) -> usize {
+        0
+    }
+
+    /// Values at whose change of sign `rhs` takes another branch.
+    fn switch_values(&self, t: f64, x: &[f64], u: &[f64], values: &mut [f64]) {}
+
+    /// What each row of the constraints restricts.
+    fn constraint_rows(&self) -> &[ConstraintRow] {
+        &[]
+    }
+
+    /// `lhs − rhs` of each constraint row.
+    fn constraints(&self, t: f64, x: &[f64], u: &[f64], residuals: &mut [f64]) {}
+
+    /// The rows as conditions on velocities: the rate of a holonomic one, any other as it is.
+    fn constraint_rates(&self, t: f64, x: &[f64], u: &[f64], residuals: &mut [f64]) {}
+
+    /// ∂(constraint rates)/∂x. By default, central differences.
+    fn constraint_jacobian(&self, t: f64, x: &[f64], u: &[f64], jacobian: &mut [f64]) {
+        differentiate(x, jacobian, |x, rates| self.constraint_rates(t, x, u, rates));
+    }
+
+    /// One Newton step from `x` onto the constraints and their rates. Never called without
+    /// constraints.
+    fn project(&self, t: f64, x: &[f64], u: &[f64], projected: &mut [f64]) {
+        projected.copy_from_slice(x);
+    }
+
+    /// The coefficients of the accelerations.
+    fn mass_matrix(&self, t: f64, x: &[f64], u: &[f64], matrix: &mut [f64]) -> bool {
+        false
+    }
+
+    /// ∂L/∂q'. A system that has them has their rates and a mass matrix too.
+    fn momenta(&self, t: f64, x: &[f64], u: &[f64], momenta: &mut [f64]) -> bool {
+        false
+    }
+
+    /// The rates of the momenta.
+    fn momentum_rates(&self, t: f64, x: &[f64], u: &[f64], rates: &mut [f64]) {}
+
+    /// The coordinates whose momenta are conserved.
+    fn cyclic(&self) -> &[usize] {
+        &[]
+    }
+
+    /// Σ q'·∂L/∂q' − L.
+    fn energy(&self, t: f64, x: &[f64], u: &[f64]) -> Option<f64> {
+        None
+    }
+
+    /// Whether nothing in the model changes the energy.
+    fn conserves_energy(&self) -> bool {
+        false
+    }
+
+    /// The rate at which forces, time and the default inputs change the energy.
+    fn power(&self, t: f64, x: &[f64], u: &[f64]) -> Option<f64> {
+        None
+    }
+
+    /// ∂rhs/∂x at fixed inputs. By default, central differences.
+    fn state_jacobian(&self, t: f64, x: &[f64], u: &[f64], jacobian: &mut [f64]) {
+        differentiate(x, jacobian, |x, rates| self.rhs(t, x, u, rates));
+    }
+
+    /// ∂rhs/∂u. By default, central differences.
+    fn input_jacobian(&self, t: f64, x: &[f64], u: &[f64], jacobian: &mut [f64]) {
+        differentiate(u, jacobian, |u, rates| self.rhs(t, x, u, rates));
+    }
+
+    /// ∂(default inputs)/∂x. By default, central differences.
+    fn feedback(&self, t: f64, x: &[f64], jacobian: &mut [f64]) {
+        differentiate(x, jacobian, |x, u| self.default_inputs(t, x, u));
+    }
+
+    /// A coordinate's name, for messages.
+    fn coordinate_name(&self, coordinate: usize) -> String {
+        format!("q[{}]", coordinate + 1)
+    }
+
+    /// A requirement's name, for messages.
+    fn requirement_name(&self, requirement: usize) -> String {
+        format!("requirement[{}]", requirement + 1)
+    }
+
+    /// A constraint row's name, for messages.
+    fn constraint_name(&self, row: usize) -> String {
+        format!("constraint[{}]", row + 1)
+    }
+}
