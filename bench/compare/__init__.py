@@ -1,0 +1,1 @@
+"""Eulagrange beside its peers: the same equations, checked equal, timed in one run."""

@@ -1,0 +1,1 @@
+"""Each peer, in the best formulations that we found for it."""

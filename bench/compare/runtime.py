@@ -1,0 +1,42 @@
+"""Our integrators on the checked-in generated code, through the crate in bench/integrate."""
+
+import ctypes
+import time
+from functools import cache, partial
+
+from .build import BENCH, WORK
+from .integrators import DURATION, Run, States
+from .process import run
+
+
+@cache
+def library() -> ctypes.CDLL:
+    manifest, target = BENCH / "integrate/Cargo.toml", WORK / "cargo"
+    options = ["--release", "--manifest-path", str(manifest), "--target-dir", str(target)]
+    run(["cargo", "build", *options], RUSTFLAGS="-Ctarget-cpu=native")
+    return ctypes.CDLL(str(target / "release/libintegrate.so"))
+
+
+def trajectories(function: str, tolerance: float, starts: States) -> tuple[float, States]:
+    integrate, states = library()[function], starts.copy()
+    settings = ctypes.c_double(tolerance), ctypes.c_double(DURATION)
+    begin = time.perf_counter()
+    integrate(*settings, states.ctypes, ctypes.c_size_t(len(states)))
+    return time.perf_counter() - begin, states
+
+
+def scalar(tolerance: float) -> Run:
+    return partial(trajectories, "groove_scalar", tolerance)
+
+
+def batch(tolerance: float) -> Run:
+    return partial(trajectories, "groove_batch", tolerance)
+
+
+def simulate(model: str, step: float, until: float) -> tuple[float, float]:
+    """The seconds that an audited run of `rk4` takes, and its first coordinate at the end."""
+    function = library()[f"simulate_{model}"]
+    function.restype = ctypes.c_double
+    begin = time.perf_counter()
+    end = function(ctypes.c_double(step), ctypes.c_double(until))
+    return time.perf_counter() - begin, end
