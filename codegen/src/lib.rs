@@ -2,3 +2,6 @@
 
 pub mod program;
 pub mod run;
+pub mod targets;
+
+mod schedule;

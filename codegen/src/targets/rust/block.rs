@@ -1,0 +1,221 @@
+//! Statements and expressions in Rust.
+
+use std::collections::BTreeSet;
+use std::f64::consts;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Attribute, BinOp, Expr, Stmt, parse_quote};
+
+use super::params::Params;
+use super::syntax::{self, call, ident, index, local, method, path};
+use crate::program::{Comparison, Source};
+use crate::schedule::Angle;
+use crate::targets::statements::{Expression, Operator, Rank, Statement};
+
+/// Our own locals and arguments; patterns that a `let` would match; and what Clippy forbids.
+pub const RESERVED: &str = "p c t x u w out acceleration guess free direction zero one \
+    sines cosines S None Some Ok Err START_TIME foo baz quux";
+
+/// The argument through which a function reads `source`.
+pub fn argument(source: Source) -> &'static str {
+    match source {
+        Source::Parameter => "p",
+        Source::Constant => "c",
+        Source::Time => "t",
+        Source::State => "x",
+        Source::Input => "u",
+        Source::Acceleration => "acceleration",
+        Source::Guess => "guess",
+        Source::Free => "free",
+        Source::Direction => "direction",
+    }
+}
+
+/// `number` as an `f64`.
+pub fn float(number: f64) -> Expr {
+    let magnitude = match number.abs() {
+        f64::INFINITY => path(&["f64", "INFINITY"]),
+        consts::PI => path(&["core", "f64", "consts", "PI"]),
+        nan if nan.is_nan() => return path(&["f64", "NAN"]),
+        // Unlike `Literal::f64_unsuffixed`, this writes 1e300 with an exponent.
+        finite => syntax::literal(format!("{finite:?}").parse().expect("a float is a literal")),
+    };
+    if number.is_sign_negative() { syntax::negative(magnitude) } else { magnitude }
+}
+
+/// `number` as an `S`.
+pub fn number(number: f64) -> Expr {
+    call("from_f64", [float(number)])
+}
+
+/// Allows numbers that Clippy would take for a misspelt constant.
+pub fn allow_numbers(mut numbers: impl Iterator<Item = f64>) -> Option<TokenStream> {
+    use consts::*;
+    #[rustfmt::skip]
+    const KNOWN: [f64; 21] = [
+        E, PI, TAU, SQRT_2, FRAC_1_SQRT_2, FRAC_1_PI, FRAC_2_PI, FRAC_2_SQRT_PI, FRAC_PI_2, FRAC_PI_3,
+        FRAC_PI_4, FRAC_PI_6, FRAC_PI_8, LN_2, LN_10, LOG2_E, LOG2_10, LOG10_E, LOG10_2, GOLDEN_RATIO,
+        EULER_GAMMA,
+    ];
+    let near =
+        |x: f64| x.abs() != PI && KNOWN.iter().any(|known| (x.abs() / known - 1.0).abs() < 2e-3);
+    let allow = || quote!(#[allow(clippy::approx_constant, reason = "the model's own numbers")]);
+    numbers.any(near).then(allow)
+}
+
+/// What a function reads, the lints that it must allow, and its statements.
+pub type Finished = (BTreeSet<Source>, Vec<Attribute>, Vec<Stmt>);
+
+/// The body of one function, and what it has turned out to need.
+pub struct Block<'a> {
+    params: &'a Params<'a>,
+    /// The constants' names, if they are fields.
+    fields: Option<&'a [String]>,
+    statements: Vec<Stmt>,
+    sources: BTreeSet<Source>,
+    locals: Vec<String>,
+    numbers: Vec<f64>,
+    equal_operands: bool,
+}
+
+impl<'a> Block<'a> {
+    pub fn new(params: &'a Params, fields: Option<&'a [String]>, code: &[Statement]) -> Self {
+        let mut block = Self {
+            params,
+            fields,
+            statements: Vec::new(),
+            sources: BTreeSet::new(),
+            locals: Vec::new(),
+            numbers: Vec::new(),
+            equal_operands: false,
+        };
+        for statement in code {
+            match statement {
+                Statement::Let(name, value) => {
+                    let value = block.expression(value);
+                    block.bind(name, value);
+                }
+                Statement::SinCos(angles) => block.sin_cos(angles),
+            }
+        }
+        block
+    }
+
+    pub fn push(&mut self, statement: Stmt) {
+        self.statements.push(statement);
+    }
+
+    pub fn finish(self) -> Finished {
+        let mut statements = Vec::new();
+        if self.fields.is_none() && self.sources.contains(&Source::Constant) {
+            statements.push(parse_quote!(let c = &self.constants;));
+        }
+        for (name, value) in COMMON {
+            if self.numbers.iter().any(|number| number.to_bits() == value.to_bits()) {
+                statements.push(local(name, number(value)));
+            }
+        }
+        statements.extend(self.statements);
+        let names = syntax::allow_names(self.locals.iter().map(String::as_str));
+        let numbers = allow_numbers(self.numbers.into_iter());
+        let operands = self.equal_operands.then(
+            || quote!(#[allow(clippy::eq_op, reason = "it tells finite numbers from the others")]),
+        );
+        (self.sources, parse_quote!(#names #numbers #operands), statements)
+    }
+
+    fn bind(&mut self, name: &str, value: Expr) {
+        self.locals.push(name.into());
+        self.push(local(name, value));
+    }
+
+    fn sin_cos(&mut self, angles: &[Angle<Expression, String>]) {
+        if let [Angle { angle, sin, cos }] = angles {
+            self.locals.extend(sin.iter().chain(cos).cloned());
+            let [sin, cos] = [sin, cos].map(|name| ident(name.as_deref().unwrap_or("_")));
+            let pair = method(self.receiver(angle), "sin_cos", None);
+            return self.push(syntax::destructure(parse_quote!((#sin, #cos)), pair));
+        }
+        let sines = ident(if angles.iter().any(|a| a.sin.is_some()) { "sines" } else { "_" });
+        let cosines = ident(if angles.iter().any(|a| a.cos.is_some()) { "cosines" } else { "_" });
+        let array = syntax::array(angles.iter().map(|angle| self.expression(&angle.angle)));
+        let pairs = call("sin_cos_each", [array]);
+        self.push(syntax::destructure(parse_quote!((#sines, #cosines)), pairs));
+        for (place, Angle { sin, cos, .. }) in angles.iter().enumerate() {
+            for (name, array) in [(sin, "sines"), (cos, "cosines")] {
+                if let Some(name) = name {
+                    self.bind(name, index(path(&[array]), place));
+                }
+            }
+        }
+    }
+
+    pub fn expression(&mut self, expression: &Expression) -> Expr {
+        match expression {
+            Expression::Number(value) => {
+                self.numbers.push(*value);
+                match COMMON.iter().find(|(_, common)| common.to_bits() == value.to_bits()) {
+                    Some((name, _)) => path(&[name]),
+                    None => number(*value),
+                }
+            }
+            Expression::Local(name) => path(&[name]),
+            Expression::Read(source, element) => self.read(*source, *element),
+            Expression::Scratch(slot) => index(path(&["w"]), *slot),
+            Expression::Bracket(inner) => self.receiver(inner),
+            Expression::Neg(operand) => syntax::negative(self.expression(operand)),
+            Expression::Binary(operator, operands) => {
+                let [left, right] = &**operands;
+                self.equal_operands |=
+                    matches!(operator, Operator::Sub | Operator::Div) && left == right;
+                let operator = match operator {
+                    Operator::Add => BinOp::Add(Default::default()),
+                    Operator::Sub => BinOp::Sub(Default::default()),
+                    Operator::Mul => BinOp::Mul(Default::default()),
+                    Operator::Div => BinOp::Div(Default::default()),
+                };
+                syntax::binary(self.expression(left), operator, self.expression(right))
+            }
+            Expression::Pow(operands) => self.method_of_two("powf", operands),
+            Expression::Atan2(operands) => self.method_of_two("atan2", operands),
+            Expression::Fallback(operands) => self.method_of_two("if_nan", operands),
+            Expression::Call(function, operand) => {
+                method(self.receiver(operand), function.name(), None)
+            }
+            Expression::Select(comparison, operands) => {
+                let function = match comparison {
+                    Comparison::Less => "select_lt",
+                    Comparison::LessOrEqual => "select_le",
+                    Comparison::Equal => "select_eq",
+                };
+                call(function, operands.iter().map(|operand| self.expression(operand)))
+            }
+        }
+    }
+
+    fn read(&mut self, source: Source, element: usize) -> Expr {
+        self.sources.insert(source);
+        let array = path(&[argument(source)]);
+        match (source, self.fields) {
+            (Source::Time, _) => array,
+            (Source::Parameter, _) => self.params.read(&ident(argument(source)), element),
+            (Source::Constant, Some(fields)) => syntax::field(path(&["self"]), &fields[element]),
+            _ => index(array, element),
+        }
+    }
+
+    fn method_of_two(&mut self, name: &str, [first, second]: &[Expression; 2]) -> Expr {
+        method(self.receiver(first), name, Some(self.expression(second)))
+    }
+
+    /// `expression`, in brackets unless it is one piece, as even a negative number is here.
+    fn receiver(&mut self, expression: &Expression) -> Expr {
+        let whole = expression.rank() == Rank::Atom || matches!(expression, Expression::Number(_));
+        let expression = self.expression(expression);
+        if whole { expression } else { syntax::bracket(expression) }
+    }
+}
+
+/// Numbers that matrices are full of.
+const COMMON: [(&str, f64); 2] = [("zero", 0.0), ("one", 1.0)];

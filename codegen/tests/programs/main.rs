@@ -1,0 +1,7 @@
+//! Hand-built programs, run by every evaluator and printed for every target.
+
+mod builder;
+mod evaluators;
+mod fixtures;
+mod rust;
+mod samples;

@@ -1,0 +1,97 @@
+//! The printed sine and cosine, against Taylor series in whole numbers.
+
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use num_bigint::BigInt;
+use num_traits::{FromPrimitive, ToPrimitive, Zero};
+
+use super::system::real::Real;
+
+/// Binary places of the reference.
+const BITS: i32 = 200;
+
+fn fixed(x: f64) -> BigInt {
+    BigInt::from_f64(x * 2f64.powi(BITS)).unwrap()
+}
+
+/// By Machin's formula.
+fn half_pi() -> BigInt {
+    let arccot = |n: u32| -> BigInt {
+        let term = |k: u32| fixed(1.0) / BigInt::from(n).pow(2 * k + 1) / (2 * k + 1);
+        (0..50).map(|k| if k % 2 == 0 { term(k) } else { -term(k) }).sum()
+    };
+    arccot(5) * 8 - arccot(239) * 2
+}
+
+fn reference(x: f64, half_pi: &BigInt) -> [BigInt; 2] {
+    let rest: BigInt = fixed(x) % (half_pi * 4);
+    let (mut sums, mut term, mut n) = ([BigInt::zero(), BigInt::zero()], fixed(1.0), 0);
+    while !term.is_zero() {
+        sums[1 - n % 2] += if n % 4 < 2 { term.clone() } else { -&term };
+        n += 1;
+        term = ((term * &rest) >> BITS) / n;
+    }
+    sums
+}
+
+/// Angles of every size, and those where rounding and cancellation are worst.
+pub fn hard_angles() -> Vec<f64> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut angles = Vec::new();
+    for _ in 0..1500 {
+        let sign = if random.bool() { 1.0 } else { -1.0 };
+        let turns = (random.f64() * 26.0).exp2().floor() * FRAC_PI_2;
+        angles.extend([
+            sign * (random.f64() * 130.0 - 60.0).exp2(),
+            sign * turns,
+            sign * turns * (1.0 + (-52.0 * random.f64()).exp2()),
+            turns + sign * turns * 6e-8,
+            turns + sign * (0.5 + 0.03 * random.f64()),
+            turns + sign * (FRAC_PI_4 - 0.01 * random.f64()),
+            sign * 7.0 * random.f64(),
+        ]);
+    }
+    angles.extend((1..100).map(|turns| f64::from(turns) * FRAC_PI_2));
+    angles
+}
+
+#[test]
+fn both_are_within_two_ulp() {
+    let half_pi = half_pi();
+    let mut worst = 0f64;
+    for angle in hard_angles() {
+        let (sin, cos) = Real::sin_cos(angle);
+        for (found, exact) in [sin, cos].into_iter().zip(reference(angle, &half_pi)) {
+            let rounded = exact.to_f64().unwrap().abs();
+            let ulps =
+                (fixed(found) - exact).to_f64().unwrap().abs() / (rounded - rounded.next_down());
+            assert!(ulps < 2.0, "{ulps} ulp at {angle:e}");
+            worst = worst.max(ulps);
+        }
+    }
+    println!("at worst {worst:.2} ulp");
+}
+
+#[test]
+fn extreme_angles_give_what_the_library_does() {
+    for angle in [0.0, 5e-324, 1e22, -1e300, f64::MAX, f64::INFINITY, -f64::INFINITY, f64::NAN] {
+        assert_eq!(format!("{:?}", Real::sin_cos(angle)), format!("{:?}", angle.sin_cos()));
+    }
+}
+
+#[test]
+fn several_at_once_equal_each_alone() {
+    fn check<const N: usize>(angles: &[f64]) {
+        for &angles in angles.as_chunks::<N>().0 {
+            let (sines, cosines) = Real::sin_cos_each(angles);
+            assert_eq!(std::array::from_fn(|i| (sines[i], cosines[i])), angles.map(Real::sin_cos));
+        }
+    }
+    let moderate: Vec<_> = (-300..300).map(|n| f64::from(n) / 17.0).collect();
+    for check in
+        [check::<1>, check::<2>, check::<3>, check::<7>, check::<9>, check::<13>, check::<50>]
+    {
+        check(&moderate);
+        check(&hard_angles());
+    }
+}

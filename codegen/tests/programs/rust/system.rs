@@ -1,0 +1,69 @@
+//! A printed module that is checked in, and so built against the real runtime.
+
+#[rustfmt::skip]
+#[path = "printed/circle.rs"]
+mod circle;
+#[rustfmt::skip]
+#[path = "printed/real.rs"]
+pub mod real;
+
+use eulagrange_codegen::program::Role;
+use eulagrange_codegen::targets::rust::{Options, print, print_real};
+use eulagrange_runtime::{ConstraintRow, System};
+
+use crate::fixtures;
+use crate::samples::{Sample, assert_close};
+
+#[test]
+fn the_checked_in_modules_are_current() {
+    let circle = print(&fixtures::circle(), Options { system: true, shared_real: true });
+    for (name, source) in [("circle", circle), ("real", print_real())] {
+        let path = format!("{}/tests/programs/rust/printed/{name}.rs", env!("CARGO_MANIFEST_DIR"));
+        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+            std::fs::write(&path, &source).unwrap();
+        }
+        let is_current = std::fs::read_to_string(&path).unwrap() == source;
+        assert!(is_current, "{path} has changed: run this test with UPDATE_SNAPSHOTS=1");
+    }
+}
+
+#[test]
+fn the_system_equals_the_interpreter() {
+    let program = fixtures::circle();
+    let sample = Sample::new(&program, 0);
+    let system: &dyn System = &circle::Model::new(&circle::Params { R: sample.parameters[0] });
+    let (t, x, u) = (sample.t, &sample.x[..], &sample.u[..]);
+    let check = |role, call: &dyn Fn(&mut [f64])| {
+        let expected = sample.expected(&program, role);
+        let mut found = vec![f64::NAN; expected.len()];
+        call(&mut found);
+        assert_close(&found, &expected, 1e-13, &format!("{role:?}"));
+    };
+    check(Role::Rhs, &|out| system.rhs(t, x, u, out));
+    check(Role::InitialState, &|out| system.initial_state(out));
+    check(Role::DefaultInputs, &|out| system.default_inputs(t, x, out));
+    check(Role::Margins, &|out| system.margins(t, x, u, out));
+    check(Role::Switches, &|out| system.switch_values(t, x, u, out));
+    check(Role::Constraints, &|out| system.constraints(t, x, u, out));
+    check(Role::ConstraintRates, &|out| system.constraint_rates(t, x, u, out));
+    check(Role::ConstraintJacobian, &|out| system.constraint_jacobian(t, x, u, out));
+    check(Role::Project, &|out| system.project(t, x, u, out));
+    check(Role::MassMatrix, &|out| assert!(system.mass_matrix(t, x, u, out)));
+    check(Role::Momenta, &|out| assert!(system.momenta(t, x, u, out)));
+    check(Role::MomentumRates, &|out| system.momentum_rates(t, x, u, out));
+    check(Role::Energy, &|out| out[0] = system.energy(t, x, u).unwrap());
+    check(Role::Power, &|out| out[0] = system.power(t, x, u).unwrap());
+    check(Role::StateJacobian, &|out| system.state_jacobian(t, x, u, out));
+    check(Role::InputJacobian, &|out| system.input_jacobian(t, x, u, out));
+    check(Role::Feedback, &|out| system.feedback(t, x, out));
+
+    let sizes = [system.coordinates(), system.inputs(), system.requirements(), system.switches()];
+    assert_eq!(sizes, [2, 1, 1, 1]);
+    assert_eq!(system.constraint_rows(), [ConstraintRow::Holonomic]);
+    assert_eq!(
+        (system.start_time(), system.cyclic(), system.is_strict(0)),
+        (0.25, &[1][..], false)
+    );
+    let names = [system.coordinate_name(1), system.requirement_name(0), system.constraint_name(0)];
+    assert_eq!(names, ["y", "contact", "rod"]);
+}
