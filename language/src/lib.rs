@@ -1,11 +1,17 @@
 //! The model language: text → syntax → checked [`Model`]. Knows no calculus and runs no algebra.
 
+mod check;
+mod files;
+pub mod latex;
 mod limit;
 mod load;
 mod model;
 mod request;
 mod source;
+mod stack;
 mod suggest;
+mod syntax;
+mod units;
 
 pub use limit::Limit;
 pub use load::{Checked, canonical_name, load, load_stated, load_text, number};

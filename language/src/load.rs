@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::{Diagnostic, Model, Request, Sources, Stated};
+use crate::files::Files;
+use crate::stack::Stack;
+use crate::{Diagnostic, Model, Request, Sources, Span, Stated, check, syntax};
 
 /// A model that has no errors, though its units may clash.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,42 +16,77 @@ pub struct Checked {
 }
 
 /// Reads and checks the model at `path`.
+///
+/// # Errors
+/// All that is wrong with it, in reading order; [`Sources::render`] shows them.
 pub fn load(
     path: impl AsRef<Path>,
     request: &Request,
     sources: &mut Sources,
 ) -> Result<Checked, Vec<Diagnostic>> {
-    load_stated(path, request, &Stated::default(), sources)
+    let all = sources.read(path.as_ref());
+    checked(path.as_ref(), all, request, None, sources)
 }
 
 /// Checks a model as if `text` were the content of the file `name`.
+///
+/// # Errors
+/// As for [`load`].
 pub fn load_text(
     name: &str,
     text: &str,
-    _: &Request,
+    request: &Request,
     sources: &mut Sources,
 ) -> Result<Checked, Vec<Diagnostic>> {
-    sources.add(name, text).map_err(|fault| vec![fault])?;
-    Err(vec![Diagnostic::new("the parser is not written yet")])
+    let all = sources.add(name, text);
+    checked(Path::new(name), all, request, None, sources)
 }
 
 /// Reads and checks the model at `path`, with the `stated` equations in place of its own.
+///
+/// They are named by their LaTeX tags or labels, or else `eq1`, `eq2`, and so on.
+///
+/// # Errors
+/// As for [`load`], and all that is wrong with those equations.
 pub fn load_stated(
     path: impl AsRef<Path>,
-    _: &Request,
-    _: &Stated,
+    request: &Request,
+    stated: &Stated,
     sources: &mut Sources,
 ) -> Result<Checked, Vec<Diagnostic>> {
-    sources.read(path.as_ref()).map_err(|fault| vec![fault])?;
-    Err(vec![Diagnostic::new("the parser is not written yet")])
+    let all = sources.read(path.as_ref());
+    checked(path.as_ref(), all, request, Some(stated), sources)
 }
 
-/// The value of an expression that uses no name of a model, such as `30*deg`, if it is finite.
+fn checked(
+    path: &Path,
+    all: Result<Span, Diagnostic>,
+    request: &Request,
+    stated: Option<&Stated>,
+    sources: &mut Sources,
+) -> Result<Checked, Vec<Diagnostic>> {
+    let all = all.map_err(|fault| vec![fault])?;
+    let work = |stack| {
+        let files = Files::read(path, all, sources);
+        if files.incomplete {
+            Err(files.errors)
+        } else {
+            check::model(&files, request, stated, sources, stack)
+        }
+    };
+    let mut checked = Stack::run(work).map_err(|fault| vec![fault])??;
+    checked.model.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(checked)
+}
+
+/// The value of a scalar expression that uses no name of a model, such as `30*deg`, if it is finite.
 pub fn number(text: &str) -> Option<f64> {
-    text.parse().ok()
+    let mut sources = Sources::default();
+    let all = sources.add("number", text).ok()?;
+    Stack::run(|stack| check::number(all, &mut sources, stack)).ok()?
 }
 
-/// A name as the model spells it: `θ̇` is `theta'`, and `q[ 3 ]` is `q[3]`.
+/// A name as the model spells it: `θ̇` is `theta'`, and `q[ 3 ]` is `q[3]`. Other text is only trimmed.
 pub fn canonical_name(text: &str) -> String {
-    text.trim().to_owned()
+    syntax::spell_name(text).unwrap_or_else(|| text.trim().to_owned())
 }

@@ -16,6 +16,11 @@ pub struct Span {
 }
 
 impl Span {
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { end: last.end, ..self }
+    }
+
     pub(crate) fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -51,5 +56,24 @@ impl Diagnostic {
     /// Says which text is meant, where there is no place in it to point at.
     pub(crate) fn about(self, name: &str) -> Self {
         Self { message: format!("{name}: {}", self.message), ..self }
+    }
+
+    pub(crate) fn placed(self, span: Span) -> Self {
+        Self { span: Some(span), ..self }
+    }
+}
+
+/// The user's text on one line, without its comments.
+pub fn one_line(text: &str) -> String {
+    let code = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+    code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+}
+
+/// The user's text, short enough to quote in a message.
+pub fn brief(text: &str) -> String {
+    let line = one_line(&text[..text.floor_char_boundary(400)]);
+    match line.char_indices().nth(80) {
+        Some((end, _)) => format!("{}…", &line[..end]),
+        None => line,
     }
 }

@@ -9,9 +9,11 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub use diagnostic::{Diagnostic, Span};
+pub(crate) use diagnostic::{brief, one_line};
 pub use render::Severity;
 
 use crate::Limit;
+use crate::latex::Formula;
 
 /// Every text that was read: files, and what was typed on the command line.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +26,17 @@ pub struct Sources {
 struct Text {
     name: String,
     content: String,
+    /// Where its lines end.
+    breaks: Vec<usize>,
+    /// The LaTeX that it was read from, which is where its faults are shown.
+    origin: Option<Formula>,
+}
+
+impl Text {
+    /// The line that a byte is in, from 1.
+    fn line(&self, byte: usize) -> usize {
+        1 + self.breaks.partition_point(|&end| end < byte)
+    }
 }
 
 impl Sources {
@@ -38,6 +51,20 @@ impl Sources {
         text.and_then(|text| text.content.get(span.range())).unwrap_or_default()
     }
 
+    /// The name of the text that `span` is in.
+    pub(crate) fn name(&self, span: Span) -> &str {
+        &self.texts[span.source as usize].name
+    }
+
+    /// `file:line`.
+    pub(crate) fn place(&self, span: Span) -> String {
+        format!(
+            "{}:{}",
+            self.name(span),
+            self.texts[span.source as usize].line(span.start as usize)
+        )
+    }
+
     /// Adds a text, and returns the span of all of it.
     pub(crate) fn add(&mut self, name: &str, text: &str) -> Result<Span, Diagnostic> {
         // Spans count bytes in 32 bits, whatever the limit has been raised to.
@@ -45,8 +72,16 @@ impl Sources {
         Limit::FILE_BYTES.check(size).map_err(|fault| fault.about(name))?;
         let content = decode::plain_lines(text);
         let span = Span { source: self.texts.len() as u32, start: 0, end: content.len() as u32 };
-        self.texts.push(Text { name: name.to_owned(), content });
+        let breaks = content.match_indices('\n').map(|(at, _)| at).collect();
+        self.texts.push(Text { name: name.to_owned(), content, breaks, origin: None });
         Ok(span)
+    }
+
+    /// Adds an equation as it was read from LaTeX, and returns the span of all of it.
+    pub(crate) fn add_formula(&mut self, formula: &Formula) -> Result<Span, Diagnostic> {
+        let all = self.add("LaTeX", &formula.text)?;
+        self.texts[all.source as usize].origin = Some(formula.clone());
+        Ok(all)
     }
 
     /// Reads a file in any of the usual encodings, and returns the span of all of it.

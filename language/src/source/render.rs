@@ -38,13 +38,16 @@ impl Sources {
     /// The lines that `span` touches.
     fn snippet(&self, span: Span) -> Option<Snippet<'_, annotate_snippets::Annotation<'_>>> {
         let text = self.texts.get(span.source as usize)?;
+        if let Some(formula) = &text.origin {
+            return self.snippet(formula.locate(span.range()));
+        }
         let (content, range) = (&text.content, span.range());
         content.get(range.clone())?;
         let start = content[..range.start].rfind('\n').map_or(0, |at| at + 1);
         let end = content[range.end..].find('\n').map_or(content.len(), |at| range.end + at);
         let snippet = Snippet::source(&content[start..end])
             .path(&text.name)
-            .line_start(1 + content[..start].matches('\n').count())
+            .line_start(text.line(start))
             .annotation(AnnotationKind::Primary.span(range.start - start..range.end - start));
         Some(snippet)
     }

@@ -1,0 +1,294 @@
+//! Calls, and the functions that every model has.
+
+use num_rational::BigRational;
+use num_traits::{Signed, Zero};
+
+use super::expression::Test;
+use super::measure::Measure;
+use super::table::VALUES;
+use super::terms::describe;
+use super::{Checker, Outcome, Value};
+use crate::syntax::{Body, Expr, Name, Node, Relation};
+use crate::{Axis, Function, Kind, Shape, Span, TermId};
+
+/// How the functions that are no [`Function`] are called.
+const SIGNATURES: [&str; 18] = [
+    "log(x)",
+    "atan2(y, x)",
+    "min(a, b, …)",
+    "max(a, b, …)",
+    "mod(i, n)",
+    "if(a < b, x, y)",
+    "partial(expr, x)",
+    "sum(i in 1..N, expr)",
+    "dot(a, b)",
+    "cross(a, b)",
+    "norm(v)",
+    "transpose(A)",
+    "diag(a, b, …)",
+    "rot(angle)",
+    "rotx(angle)",
+    "roty(angle)",
+    "rotz(angle)",
+    "spin(R)",
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    let others = SIGNATURES.iter().filter_map(|signature| signature.split('(').next());
+    Function::ALL.iter().map(|function| function.name()).chain(others)
+}
+
+impl Checker<'_> {
+    /// The model's own function of that name; a call passes over whatever else has the name.
+    pub(super) fn own_function(&self, name: &str) -> Option<usize> {
+        let is_function = |&entry: &usize| {
+            matches!(self.table.entries[entry].last().body, Body::Function(..) | Body::Broken)
+        };
+        self.table.find(VALUES, name).filter(is_function)
+    }
+
+    pub(super) fn call(
+        &mut self,
+        name: &Name,
+        index: Option<&Expr>,
+        arguments: &[Expr],
+        span: Span,
+    ) -> Outcome<Value> {
+        let Some(entry) = self.own_function(&name.text) else {
+            return match index {
+                None => self.builtin(name, arguments, span),
+                Some(_) => Err(self.unknown_function(name, arguments)),
+            };
+        };
+        self.unrolled(entry, name.span)?;
+        let index = index.map(|index| self.whole(index)).transpose()?;
+        let member = self.member(entry, index, name.span)?;
+        let arguments = self.values(arguments)?;
+        self.call_member(member, arguments, span)
+    }
+
+    pub(super) fn wrong_count<T>(
+        &mut self,
+        signature: &str,
+        count: usize,
+        span: Span,
+    ) -> Outcome<T> {
+        let name = signature.split('(').next().unwrap_or_default();
+        let noun = if count == 1 { "argument" } else { "arguments" };
+        self.fail(
+            span,
+            format!("`{name}` does not take {count} {noun}"),
+            format!("write `{signature}`"),
+        )
+    }
+
+    fn builtin(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Outcome<Value> {
+        let function = Function::ALL.into_iter().find(|function| function.name() == &*name.text);
+        if let (Some(function), [argument]) = (function, arguments) {
+            return self.elementary(function, argument, span);
+        }
+        match (&*name.text, arguments) {
+            ("log", [x]) => self.elementary(Function::Ln, x, span),
+            ("atan2", [y, x]) => self.atan2(y, x, span),
+            ("min", [_, _, ..]) => self.extreme(Relation::Less, arguments, span),
+            ("max", [_, _, ..]) => self.extreme(Relation::Greater, arguments, span),
+            ("mod", [i, n]) => self.modulo(i, n, span),
+            ("if", [comparison, yes, no]) => self.choice(comparison, yes, no, span),
+            ("partial", [of, by]) => self.partial(of, by, span),
+            ("dot" | "cross", [a, b]) => {
+                let (a, b) = (self.value(a)?, self.value(b)?);
+                if &*name.text == "dot" { self.dot(a, b, span) } else { self.cross(a, b, span) }
+            }
+            ("norm" | "transpose" | "spin", [argument]) => {
+                self.of_array(&name.text, argument, span)
+            }
+            ("diag", [_, ..]) => self.diagonal(arguments, span),
+            ("rot", [angle]) => self.rotation(Axis::Plane, angle, span),
+            ("rotx", [angle]) => self.rotation(Axis::X, angle, span),
+            ("roty", [angle]) => self.rotation(Axis::Y, angle, span),
+            ("rotz", [angle]) => self.rotation(Axis::Z, angle, span),
+            _ => self.miscalled(name, arguments, span),
+        }
+    }
+
+    fn miscalled(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Outcome<Value> {
+        if !names().any(|known| *known == *name.text) {
+            return Err(self.unknown_function(name, arguments));
+        }
+        let opening = format!("{}(", name.text);
+        let signature = SIGNATURES.iter().find(|signature| signature.starts_with(&opening));
+        let signature = signature.map_or(opening + "x)", |&signature| signature.to_owned());
+        match (&*name.text, arguments) {
+            ("sum", _) => self.fail(span, "`sum` needs a range", format!("write `{signature}`")),
+            ("dot", [_]) => {
+                self.fail(span, "`dot` is the product of two vectors", "a time derivative is `x'`")
+            }
+            (_, [Expr { node: Node::Number(_), span: a }, b]) if a.end + 1 == b.span.start => {
+                Err(self.report(crate::syntax::decimal_comma().placed(a.to(b.span))))
+            }
+            _ => self.wrong_count(&signature, arguments.len(), span),
+        }
+    }
+
+    fn elementary(&mut self, function: Function, argument: &Expr, span: Span) -> Outcome<Value> {
+        let x = self.scalar(argument)?;
+        let measure = match function {
+            Function::Abs => x.measure,
+            Function::Sqrt => x.measure.power(Some(&BigRational::new_raw(1.into(), 2.into()))),
+            Function::Sign => x.measure.ratio(),
+            _ => {
+                self.demand(
+                    (x.measure, argument.span),
+                    Measure::ONE,
+                    "a function's argument must have",
+                );
+                x.measure.ratio()
+            }
+        };
+        match (function, self.terms.number(x.term)) {
+            (Function::Abs, Some(number)) => self.number(number.abs(), measure, span),
+            (Function::Sign, Some(number)) => self.number(number.signum(), measure, span),
+            _ => Ok(self.build(Kind::Call(function, x.term), Shape::Scalar, measure, span)),
+        }
+    }
+
+    fn atan2(&mut self, y: &Expr, x: &Expr, span: Span) -> Outcome<Value> {
+        let (above, below) = (self.scalar(y)?, self.scalar(x)?);
+        let measure =
+            self.agree(&[(above.measure, y.span), (below.measure, x.span)], Measure::Unknown);
+        Ok(self.build(Kind::Atan2(above.term, below.term), Shape::Scalar, measure.ratio(), span))
+    }
+
+    /// The argument that stands in `relation` to the others.
+    fn extreme(&mut self, relation: Relation, arguments: &[Expr], span: Span) -> Outcome<Value> {
+        let mut best = self.scalar(&arguments[0])?;
+        let mut parts = vec![(best.measure, arguments[0].span)];
+        for argument in &arguments[1..] {
+            let next = self.scalar(argument)?;
+            parts.push((next.measure, argument.span));
+            best = match self.settle((best, relation, next), span)? {
+                Test::Settled(true) => best,
+                Test::Settled(false) => next,
+                Test::Open(condition) => self.build(
+                    Kind::If(condition, best.term, next.term),
+                    Shape::Scalar,
+                    best.measure,
+                    span,
+                ),
+            };
+        }
+        Ok(Value::new(best.term, self.agree(&parts, Measure::Unknown)))
+    }
+
+    /// It has the sign of `n`, so that indices wrap round.
+    fn modulo(&mut self, i: &Expr, n: &Expr, span: Span) -> Outcome<Value> {
+        let (whole, modulus) = (i128::from(self.whole(i)?), i128::from(self.whole(n)?));
+        if modulus.is_zero() {
+            return self.division_by_zero(n.span);
+        }
+        Ok(self.integer(((whole % modulus + modulus) % modulus) as i64, span))
+    }
+
+    fn choice(&mut self, comparison: &Expr, yes: &Expr, no: &Expr, span: Span) -> Outcome<Value> {
+        let condition = match self.test(comparison)? {
+            Test::Settled(holds) => return self.value(if holds { yes } else { no }),
+            Test::Open(condition) => condition,
+        };
+        let (a, b) = (self.value(yes)?, self.value(no)?);
+        let (a, b) = self.alike(a, b, "choose between", span)?;
+        let measure = self.agree(&[(a.measure, yes.span), (b.measure, no.span)], Measure::Unknown);
+        Ok(self.build(Kind::If(condition, a.term, b.term), self.terms.shape(a.term), measure, span))
+    }
+
+    fn partial(&mut self, of: &Expr, by: &Expr, span: Span) -> Outcome<Value> {
+        let (value, variable) = (self.value(of)?, self.scalar(by)?);
+        let plain = matches!(self.terms.kind(variable.term), Kind::Coordinate(_) | Kind::Time);
+        if !(plain || self.terms.is_velocity(variable.term) || self.is_parameter(variable.term)) {
+            let message = format!("cannot differentiate by {}", self.quote(by.span));
+            return self.fail(
+                by.span,
+                message,
+                "`partial` takes a coordinate, a velocity, a parameter or `t`",
+            );
+        }
+        if value.shapeless {
+            return Ok(value);
+        }
+        let measure = value.measure.named().over(variable.measure);
+        Ok(self.build(
+            Kind::Partial(value.term, variable.term),
+            self.terms.shape(value.term),
+            measure,
+            span,
+        ))
+    }
+
+    fn is_parameter(&self, term: TermId) -> bool {
+        match *self.terms.kind(term) {
+            Kind::Component(whole, _) => self.is_parameter(whole),
+            ref kind => matches!(kind, Kind::Parameter(_)),
+        }
+    }
+
+    /// `norm`, `transpose` or `spin`.
+    fn of_array(&mut self, name: &str, argument: &Expr, span: Span) -> Outcome<Value> {
+        let value = self.value(argument)?;
+        let Value { term, measure, shapeless } = value;
+        let spin = Measure::ONE.rate();
+        let (kind, shape, measure) = match (name, self.terms.shape(term)) {
+            _ if shapeless => return Ok(Value { shapeless: name != "norm", ..value }),
+            ("norm", Shape::Vector(_)) => (Kind::Norm(term), Shape::Scalar, measure),
+            ("transpose", Shape::Matrix(rows, columns)) => {
+                (Kind::Transpose(term), Shape::Matrix(columns, rows), measure)
+            }
+            ("spin", Shape::Matrix(2, 2)) => (Kind::Spin(term), Shape::Scalar, spin),
+            ("spin", Shape::Matrix(3, 3)) => (Kind::Spin(term), Shape::Vector(3), spin),
+            (_, shape) => {
+                let help = match name {
+                    "norm" => "it takes a vector; a scalar's size is `abs(x)`",
+                    "transpose" => {
+                        "it takes a matrix; vectors multiply as `dot(a, b)` or `dot(w, I*w)`"
+                    }
+                    _ => "it takes a rotation, such as `rot(a)` or `rotz(a)*rotx(b)`",
+                };
+                return self.fail(span, format!("`{name}` cannot take {}", describe(shape)), help);
+            }
+        };
+        Ok(self.build(kind, shape, measure, span))
+    }
+
+    /// Of scalars, or of one vector's components.
+    fn diagonal(&mut self, arguments: &[Expr], span: Span) -> Outcome<Value> {
+        let values = self.values(arguments)?;
+        let items: Vec<Value> = match (&values[..], self.terms.shape(values[0].term)) {
+            (&[vector], Shape::Vector(length)) => (1..=length as i64)
+                .map(|index| self.component(vector, index, span))
+                .collect::<Outcome<_>>()?,
+            _ => values
+                .iter()
+                .zip(arguments)
+                .map(|(&value, at)| self.expect_scalar(value, at.span))
+                .collect::<Outcome<_>>()?,
+        };
+        let shape = Shape::Matrix(items.len(), items.len());
+        self.spend(shape.size(), span)?;
+        Ok(self.build(
+            Kind::Diag(items.iter().map(|item| item.term).collect()),
+            shape,
+            Measure::shared(&items),
+            span,
+        ))
+    }
+
+    fn rotation(&mut self, axis: Axis, angle: &Expr, span: Span) -> Outcome<Value> {
+        let value = self.scalar(angle)?;
+        self.demand((value.measure, angle.span), Measure::ONE, "an angle must have");
+        let size = if axis == Axis::Plane { 2 } else { 3 };
+        Ok(self.build(
+            Kind::Rotation(axis, value.term),
+            Shape::Matrix(size, size),
+            value.measure.ratio(),
+            span,
+        ))
+    }
+}

@@ -1,0 +1,107 @@
+//! Equations as someone printed them, and the point that they claim to be linearized about.
+
+use super::setting::Setting;
+use super::table::VALUES;
+use super::{Checker, Locals, Outcome, Reported, Value, in_reading_order};
+use crate::source::one_line;
+use crate::syntax::{Body, Expr, Keyword};
+use crate::{Equation, Kind, Shape, TermId};
+
+impl<'a> Checker<'a> {
+    pub(super) fn own_equations(&mut self, member: usize) -> Outcome<Vec<Equation>> {
+        self.read(member, |checker, statement| match &statement.body {
+            Body::Equality(lhs, rhs) => {
+                checker.equations(&checker.table.members[member].name(), lhs, rhs)
+            }
+            _ => Err(Reported),
+        })
+    }
+
+    /// One equation, or one for each component of an equality of vectors.
+    pub(super) fn equations(
+        &mut self,
+        name: &str,
+        lhs: &Expr,
+        rhs: &Expr,
+    ) -> Outcome<Vec<Equation>> {
+        let (span, known) = (lhs.span.to(rhs.span), self.unit_errors.len());
+        let (left, right) = self.sides(lhs, rhs)?;
+        let mut unit_errors = in_reading_order(self.unit_errors[known..].to_vec());
+        let text = one_line(self.sources.text(span));
+        self.spend(text.len() * self.length(left) / 64, span)?;
+        let mut equation = |name, lhs: Value, rhs: Value| {
+            let unit_errors = std::mem::take(&mut unit_errors);
+            Equation { name, lhs: lhs.term, rhs: rhs.term, text: text.clone(), span, unit_errors }
+        };
+        if self.terms.shape(left.term) == Shape::Scalar {
+            return Ok(vec![equation(name.to_owned(), left, right)]);
+        }
+        (1..=self.length(left) as i64)
+            .map(|row| {
+                Ok(equation(
+                    format!("{name}[{row}]"),
+                    self.component(left, row, span)?,
+                    self.component(right, row, span)?,
+                ))
+            })
+            .collect()
+    }
+
+    pub(super) fn linearized(&mut self, member: usize) -> Outcome<Vec<(TermId, TermId)>> {
+        let Body::Assignments(assignments) = &self.table.members[member].statement.body else {
+            return Err(Reported);
+        };
+        let (mut point, mut listed) = (Vec::new(), std::collections::HashSet::new());
+        for assignment in assignments {
+            for setting in self.each(Setting::new(assignment, Locals::new(), false))? {
+                let pair = self.within(setting.locals.clone(), |checker| {
+                    checker.coordinate_of_point(setting)
+                })?;
+                if !listed.insert(pair.0) {
+                    return self.fail(
+                        assignment.name.span,
+                        "this is listed twice",
+                        "give it one value",
+                    );
+                }
+                point.push(pair);
+            }
+        }
+        Ok(point)
+    }
+
+    /// A coordinate, velocity or input, and its value at the point.
+    fn coordinate_of_point(&mut self, mut setting: Setting<'a>) -> Outcome<(TermId, TermId)> {
+        let assignment = setting.assignment;
+        let (name, span) = (&assignment.name, assignment.value.span);
+        let mut target = None;
+        if let Some(entry) = self.table.find(VALUES, &name.text) {
+            self.unrolled(entry, name.span)?;
+            let (index, index_span) = self.take_index(entry, &mut setting);
+            let member = self.member(entry, index, index_span)?;
+            target = Some(self.reference(member, name.span)?);
+        }
+        let target = match target.map(|target| (target, self.terms.kind(target.term))) {
+            Some((target, Kind::Coordinate(_))) if assignment.primed => {
+                Some(self.rate(target, name.span))
+            }
+            Some((target, Kind::Coordinate(_) | Kind::Input(_))) if !assignment.primed => {
+                Some(target)
+            }
+            _ => None,
+        };
+        let Some(target) = target.filter(|_| assignment.held && setting.indices.is_empty()) else {
+            let help = "give coordinates, velocities and whole inputs, each with `=`";
+            return self.fail(
+                name.span.to(span),
+                "this is no part of a point to linearize about",
+                help,
+            );
+        };
+        let value = self.total(&assignment.value, target.measure)?;
+        self.demand((value.measure, span), target.measure, "its name has");
+        self.admit(Keyword::Linearized, value, span)?;
+        let (target, value) = self.alike(target, value, "equate", name.span.to(span))?;
+        Ok((target.term, value.term))
+    }
+}

@@ -1,0 +1,332 @@
+//! Syntax → terms.
+
+use std::rc::Rc;
+
+use num_rational::BigRational;
+use num_traits::{ToPrimitive, Zero};
+
+use super::measure::{Measure, Part};
+use super::table::VALUES;
+use super::terms::describe;
+use super::{Checker, Outcome, Value};
+use crate::syntax::{Expr, Node, Operator, Range, Relation};
+use crate::{Condition, Kind, Limit, Shape, Span};
+
+/// A comparison, which may be settled without running the model.
+pub enum Test {
+    Settled(bool),
+    Open(Condition),
+}
+
+impl Checker<'_> {
+    pub(super) fn value(&mut self, expression: &Expr) -> Outcome<Value> {
+        let span = expression.span;
+        self.spend(1, span)?;
+        if self.budget.stack.is_full() {
+            return self.refuse(Limit::RECURSION, span);
+        }
+        let value = match &expression.node {
+            Node::Number(number) => self.number((**number).clone(), Measure::Number, span),
+            Node::Name(name) => self.named(name, span),
+            Node::Neg(operand) => {
+                self.value(operand).and_then(|operand| self.negative(operand, span))
+            }
+            Node::Chain(_, rest) if rest[0].0.is_additive() => {
+                self.total(expression, Measure::Unknown)
+            }
+            Node::Chain(first, rest) => self.product(first, rest),
+            Node::Power(base, exponent) => self.raised(base, exponent, span),
+            Node::Prime(operand) => self.value(operand).map(|operand| self.rate(operand, span)),
+            Node::Degrees(angle) => self.degrees(angle, span),
+            Node::List(items) => self.values(items).and_then(|items| self.list(&items, span)),
+            Node::Index(operand, indices) => self.indexed(operand, indices, span),
+            Node::Call(name, index, arguments) => {
+                self.call(name, index.as_deref(), arguments, span)
+            }
+            Node::Sum(range, term) => self.sum(range, term, span),
+            Node::Compare(..) => self.fail(
+                span,
+                "a comparison is no value",
+                "choose a value by it: `if(a < b, 1, 0)`",
+            ),
+        }?;
+        self.sightings.note(self.terms.uses(value.term), span);
+        Ok(value)
+    }
+
+    pub(super) fn values(&mut self, expressions: &[Expr]) -> Outcome<Vec<Value>> {
+        expressions.iter().map(|expression| self.value(expression)).collect()
+    }
+
+    pub(super) fn scalar(&mut self, expression: &Expr) -> Outcome<Value> {
+        let value = self.value(expression)?;
+        self.expect_scalar(value, expression.span)
+    }
+
+    pub(super) fn expect_scalar(&mut self, value: Value, span: Span) -> Outcome<Value> {
+        match self.terms.shape(value.term) {
+            Shape::Scalar => Ok(Value { shapeless: false, ..value }),
+            shape => self.fail(
+                span,
+                format!("expected a scalar, but {} is {}", self.quote(span), describe(shape)),
+                "a component is `v[1]`, a length `norm(v)`, and its square `dot(v, v)`",
+            ),
+        }
+    }
+
+    /// An index, or the end of a range.
+    pub(super) fn whole(&mut self, expression: &Expr) -> Outcome<i64> {
+        let value = self.scalar(expression)?;
+        let Some(number) = self.terms.number(value.term) else {
+            return self.not_constant(expression.span);
+        };
+        match number.to_i64().filter(|_| number.is_integer()) {
+            Some(whole) => Ok(whole),
+            None => {
+                let message = format!(
+                    "expected a whole number, but {} is {}",
+                    self.quote(expression.span),
+                    crate::source::brief(&number.to_string())
+                );
+                self.fail(
+                    expression.span,
+                    message,
+                    "indices are whole and fit 64 bits; `(n - mod(n, 2))/2` rounds a half down",
+                )
+            }
+        }
+    }
+
+    pub(super) fn not_constant<T>(&mut self, span: Span) -> Outcome<T> {
+        self.fail(
+            span,
+            format!("{} must be a whole number that is fixed at derivation", self.quote(span)),
+            "use numbers, indices and consts, as in `const N = 5`",
+        )
+    }
+
+    /// A range's variable, at one of its values.
+    pub(super) fn counter(&mut self, range: &Range, index: i64) -> (Rc<str>, Value) {
+        (range.variable.text.clone(), self.integer(index, range.variable.span))
+    }
+
+    fn local(&self, name: &str) -> Option<Value> {
+        self.locals.iter().rfind(|(local, _)| **local == *name).map(|&(_, value)| value)
+    }
+
+    fn named(&mut self, name: &str, span: Span) -> Outcome<Value> {
+        if self.locals.len() > 16 {
+            self.spend(self.locals.len() / 16, span)?;
+        }
+        if let Some(value) = self.local(name) {
+            return Ok(value);
+        }
+        let (kind, measure) = match name {
+            "t" => (Kind::Time, Measure::TIME),
+            "pi" => (Kind::Pi, Measure::Number),
+            "energy" => (Kind::Energy, self.energy),
+            "deg" => return self.degree(span),
+            _ => {
+                let entry =
+                    self.table.find(VALUES, name).ok_or_else(|| self.unknown_value(name, span))?;
+                self.unrolled(entry, span)?;
+                let member = self.member(entry, None, span)?;
+                return self.reference(member, span);
+            }
+        };
+        Ok(Value::new(self.terms.add(kind, Shape::Scalar, span), measure))
+    }
+
+    fn degree(&mut self, span: Span) -> Outcome<Value> {
+        let pi = Value::new(self.terms.add(Kind::Pi, Shape::Scalar, span), Measure::Number);
+        let half_turn = self.integer(180, span);
+        self.divide(pi, half_turn, span, span)
+    }
+
+    fn degrees(&mut self, angle: &Expr, span: Span) -> Outcome<Value> {
+        let (angle, degree) = (self.value(angle)?, self.degree(span)?);
+        self.multiply(angle, degree, span)
+    }
+
+    /// `v[1]`, `A[1, 2]`, or a family's member. The velocity `q[3]'` may be written `q'[3]`, as `q̇[3]` is.
+    fn indexed(&mut self, operand: &Expr, mut indices: &[Expr], span: Span) -> Outcome<Value> {
+        let (mut stem, mut primes) = (operand, 0);
+        while let Node::Prime(inner) = &stem.node {
+            (stem, primes) = (inner, primes + 1);
+        }
+        let family = match &stem.node {
+            Node::Name(name) if self.local(name).is_none() => self.table.find(VALUES, name),
+            _ => None,
+        };
+        let mut value = match family.filter(|&entry| self.table.entries[entry].is_family()) {
+            Some(entry) => {
+                self.unrolled(entry, stem.span)?;
+                let index = self.whole(&indices[0])?;
+                indices = &indices[1..];
+                let member = self.member(entry, Some(index), span)?;
+                let value = self.reference(member, span)?;
+                (0..primes).fold(value, |value, _| self.rate(value, span))
+            }
+            None => self.value(operand)?,
+        };
+        for index in indices {
+            let whole = self.whole(index)?;
+            value = self.component(value, whole, span)?;
+        }
+        Ok(value)
+    }
+
+    /// An expression's value; if its terms differ in dimension, `usual` breaks a tie.
+    pub(super) fn total(&mut self, expression: &Expr, usual: Measure) -> Outcome<Value> {
+        let mut parts = Vec::new();
+        let value = self.terms_of(expression, &mut parts)?;
+        Ok(Value { measure: self.agree(&parts, usual), ..value })
+    }
+
+    /// Adds up an expression's terms, and leaves it to the caller to compare their dimensions.
+    fn terms_of(&mut self, expression: &Expr, parts: &mut Vec<Part>) -> Outcome<Value> {
+        let (first, rest) = match &expression.node {
+            Node::Chain(first, rest) if rest[0].0.is_additive() => (&**first, &rest[..]),
+            _ => (expression, &[][..]),
+        };
+        let mut total = self.value(first)?;
+        parts.push((total.measure, first.span));
+        for (operator, term) in rest {
+            let value = self.value(term)?;
+            parts.push((value.measure, term.span));
+            total =
+                self.add(total, value, *operator == Operator::Minus, first.span.to(term.span))?;
+        }
+        Ok(total)
+    }
+
+    /// The sides of an equality, in one shape and with the measure that their terms share.
+    pub(super) fn sides(&mut self, lhs: &Expr, rhs: &Expr) -> Outcome<(Value, Value)> {
+        let (mut parts, span) = (Vec::new(), lhs.span.to(rhs.span));
+        let sides = [self.terms_of(lhs, &mut parts)?, self.terms_of(rhs, &mut parts)?];
+        let measure = self.agree(&parts, Measure::Unknown);
+        let [lhs, rhs] = sides.map(|side| {
+            let shapeless = self.terms.number(side.term).is_some_and(BigRational::is_zero);
+            Value { measure, shapeless, ..side }
+        });
+        let (lhs, rhs) = self.alike(lhs, rhs, "equate", span)?;
+        if let Shape::Matrix(..) = self.terms.shape(lhs.term) {
+            return self.fail(
+                span,
+                "an equality of matrices",
+                "equate scalars or vectors, such as the rows `A[1]`",
+            );
+        }
+        Ok((Value::new(lhs.term, measure), Value::new(rhs.term, measure)))
+    }
+
+    fn product(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Outcome<Value> {
+        let mut product = self.value(first)?;
+        let mut dotted = false;
+        for (operator, expression) in rest {
+            let (factor, span) = (self.value(expression)?, first.span.to(expression.span));
+            let is_vector = |value: Value| matches!(self.terms.shape(value.term), Shape::Vector(_));
+            let vectors = is_vector(product) && is_vector(factor);
+            product = match operator {
+                Operator::Over => self.divide(product, factor, span, expression.span)?,
+                Operator::Cross if dotted && is_vector(factor) => {
+                    return self.fail(
+                        span,
+                        "it is unclear which product comes first",
+                        "write `a·(b × c)` or `(a·b)*c`",
+                    );
+                }
+                Operator::Dot if vectors => self.dot(product, factor, span)?,
+                Operator::Cross if vectors => self.cross(product, factor, span)?,
+                _ => self.multiply(product, factor, span)?,
+            };
+            dotted |= vectors && *operator == Operator::Dot;
+        }
+        Ok(product)
+    }
+
+    fn raised(&mut self, base: &Expr, exponent: &Expr, span: Span) -> Outcome<Value> {
+        let value = self.value(base)?;
+        if let Shape::Matrix(..) = self.terms.shape(value.term) {
+            return self.fail(
+                span,
+                "a matrix has no powers",
+                "write `A*A` or `transpose(A)`; a rotation's inverse is its transpose",
+            );
+        }
+        let (base, power) = (self.expect_scalar(value, base.span)?, self.scalar(exponent)?);
+        self.demand((power.measure, exponent.span), Measure::ONE, "an exponent must have");
+        self.power(base, power, span)
+    }
+
+    fn sum(&mut self, range: &Range, term: &Expr, span: Span) -> Outcome<Value> {
+        let mut total = Value { shapeless: true, ..self.integer(0, span) };
+        let mut parts = Vec::new();
+        for index in self.range(range)? {
+            let counter = self.counter(range, index);
+            self.locals.push(counter);
+            let value = self.value(term);
+            self.locals.pop();
+            parts.push((value?.measure, term.span));
+            total = self.add(total, value?, false, span)?;
+        }
+        Ok(Value { measure: self.agree(&parts, Measure::Unknown), ..total })
+    }
+
+    /// The two scalars that a comparison is about.
+    fn compared(&mut self, comparison: &Expr) -> Outcome<(Value, Relation, Value)> {
+        let Node::Compare(left, relation, right) = &comparison.node else {
+            let message = format!("expected a comparison, found {}", self.quote(comparison.span));
+            return self.fail(comparison.span, message, "compare with `<`, `<=`, `>` or `>=`");
+        };
+        let (a, b) = (self.scalar(left)?, self.scalar(right)?);
+        self.agree(&[(a.measure, left.span), (b.measure, right.span)], Measure::Unknown);
+        Ok((a, *relation, b))
+    }
+
+    pub(super) fn condition(&mut self, comparison: &Expr) -> Outcome<Condition> {
+        let compared = self.compared(comparison)?;
+        self.ordered(compared, comparison.span)
+    }
+
+    pub(super) fn test(&mut self, comparison: &Expr) -> Outcome<Test> {
+        let compared = self.compared(comparison)?;
+        self.settle(compared, comparison.span)
+    }
+
+    pub(super) fn settle(
+        &mut self,
+        compared: (Value, Relation, Value),
+        span: Span,
+    ) -> Outcome<Test> {
+        let (left, relation, right) = compared;
+        let Some((a, b)) = self.exact(left, right, span)? else {
+            return self.ordered(compared, span).map(Test::Open);
+        };
+        let order = (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()));
+        Ok(Test::Settled(match relation {
+            Relation::Less => order.is_lt(),
+            Relation::AtMost => order.is_le(),
+            Relation::Greater => order.is_gt(),
+            Relation::AtLeast => order.is_ge(),
+            Relation::Equal => order.is_eq(),
+            Relation::Unequal => order.is_ne(),
+        }))
+    }
+
+    fn ordered(
+        &mut self,
+        (left, relation, right): (Value, Relation, Value),
+        span: Span,
+    ) -> Outcome<Condition> {
+        let (low, high) = match relation {
+            Relation::Less | Relation::AtMost => (left.term, right.term),
+            Relation::Greater | Relation::AtLeast => (right.term, left.term),
+            Relation::Equal | Relation::Unequal => {
+                let help = "compare what varies with `<` or `>`, as in `abs(a - b) < 1e-9`";
+                return self.fail(span, "`==` and `!=` compare exact constants, in an `if`", help);
+            }
+        };
+        Ok(Condition { low, high, strict: matches!(relation, Relation::Less | Relation::Greater) })
+    }
+}

@@ -1,0 +1,304 @@
+//! The names that a model declares, and the members that its families unroll to.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use super::setting::Setting;
+use super::{Checker, Lazy, Locals, Outcome, Reported, Value};
+use crate::files::Files;
+use crate::syntax::{Body, Index, Keyword, Range, Statement};
+use crate::units::Unit;
+use crate::{Limit, Span};
+
+/// The namespace of all that an expression can name.
+pub const VALUES: Keyword = Keyword::Let;
+
+const RESERVED: [(&str, &str); 4] =
+    [("t", "time"), ("pi", "π"), ("deg", "π/180"), ("energy", "the total energy")];
+
+pub fn namespace(keyword: Keyword) -> Keyword {
+    use Keyword::*;
+    match keyword {
+        Param | Const | Coord | Input | Kinetic | Potential | Lagrangian | Output | Constraint => {
+            VALUES
+        }
+        own => own,
+    }
+}
+
+pub fn reserved() -> impl Iterator<Item = &'static str> {
+    RESERVED.iter().map(|&(name, _)| name)
+}
+
+pub struct Table<'a> {
+    pub entries: Vec<Entry<'a>>,
+    pub members: Vec<Member<'a>>,
+    /// The members in the order of declaration, once all are unrolled.
+    pub order: Vec<usize>,
+    names: HashMap<(Keyword, &'a str), usize>,
+}
+
+/// The statements of one name in one namespace.
+pub struct Entry<'a> {
+    /// Each with its place among all statements.
+    statements: Vec<(usize, &'a Statement)>,
+    unrolled: Lazy<()>,
+    /// By index; a name that is no family has one, without an index.
+    pub members: BTreeMap<Option<i64>, usize>,
+}
+
+impl<'a> Entry<'a> {
+    /// The statement that says what the name is.
+    pub fn last(&self) -> &'a Statement {
+        self.statements[self.statements.len() - 1].1
+    }
+
+    pub fn is_family(&self) -> bool {
+        self.last().index.is_some()
+    }
+}
+
+/// A statement, for one value of its index.
+pub struct Member<'a> {
+    pub statement: &'a Statement,
+    pub index: Option<i64>,
+    pub unit: Option<&'a Unit>,
+    pub description: Option<&'a Rc<str>>,
+    /// The place of the statement that first declared it.
+    declared: usize,
+    /// Its number among the members with its keyword.
+    pub place: Option<usize>,
+    pub settings: Vec<Setting<'a>>,
+    /// What its statement or its settings say, if they say anything.
+    pub content: Lazy<Option<Value>>,
+}
+
+impl Member<'_> {
+    pub fn name(&self) -> String {
+        let stem = &self.statement.name.text;
+        self.index.map_or_else(|| stem.to_string(), |index| format!("{stem}[{index}]"))
+    }
+}
+
+impl<'a> Table<'a> {
+    pub fn new(files: &'a Files) -> Self {
+        let (mut entries, mut names) = (Vec::new(), HashMap::new());
+        for (place, statement) in files.statements.iter().enumerate() {
+            let key = (namespace(statement.keyword), &*statement.name.text);
+            let entry = *names.entry(key).or_insert(entries.len());
+            if entry == entries.len() {
+                entries.push(Entry {
+                    statements: Vec::new(),
+                    unrolled: Lazy::Waiting,
+                    members: BTreeMap::new(),
+                });
+            }
+            entries[entry].statements.push((place, statement));
+        }
+        Self { entries, members: Vec::new(), order: Vec::new(), names }
+    }
+
+    pub fn find(&self, namespace: Keyword, name: &str) -> Option<usize> {
+        self.names.get(&(namespace, name)).copied()
+    }
+
+    /// The statement that says what a name is.
+    pub fn statement(&self, namespace: Keyword, name: &str) -> Option<&'a Statement> {
+        self.find(namespace, name).map(|entry| self.entries[entry].last())
+    }
+
+    /// The statements that say what the names of a namespace are.
+    pub fn statements(&self, wanted: Keyword) -> impl Iterator<Item = &'a Statement> {
+        self.entries.iter().map(Entry::last).filter(move |last| namespace(last.keyword) == wanted)
+    }
+
+    /// The members with one of these keywords, in the order of declaration.
+    pub fn all(&self, keywords: &[Keyword]) -> Vec<usize> {
+        let wanted = |member: &usize| keywords.contains(&self.members[*member].statement.keyword);
+        self.order.iter().copied().filter(wanted).collect()
+    }
+}
+
+impl<'a> Checker<'a> {
+    /// Unrolls every name, and numbers the members.
+    pub(super) fn unroll(&mut self) {
+        for entry in 0..self.table.entries.len() {
+            let _ = self.unrolled(entry, self.table.entries[entry].last().name.span);
+        }
+        let Table { members, order, .. } = &mut self.table;
+        order.extend(0..members.len());
+        order.sort_by_key(|&member| (members[member].declared, members[member].index));
+        let mut counts = HashMap::<Keyword, usize>::new();
+        for &member in &*order {
+            let count = counts.entry(members[member].statement.keyword).or_default();
+            members[member].place = Some(*count);
+            *count += 1;
+        }
+        if let Some(&extra) = self.table.all(&[Keyword::Coord]).get(Limit::COORDINATES.get()) {
+            let _ = self
+                .refuse::<()>(Limit::COORDINATES, self.table.members[extra].statement.name.span);
+        }
+    }
+
+    /// Unrolls one name, which is needed at `span`.
+    pub(super) fn unrolled(&mut self, entry: usize, span: Span) -> Outcome<()> {
+        match self.table.entries[entry].unrolled {
+            Lazy::Done(outcome) => outcome,
+            Lazy::UnderWay => {
+                let name = &self.table.entries[entry].last().name.text;
+                self.fail(
+                    span,
+                    format!("the members of `{name}` depend on `{name}` itself"),
+                    "number them by a const of its own",
+                )
+            }
+            Lazy::Waiting => {
+                self.table.entries[entry].unrolled = Lazy::UnderWay;
+                let outcome = self.within(Locals::new(), |checker| checker.declare(entry));
+                if outcome.is_ok() {
+                    self.apply_settings(entry);
+                }
+                self.table.entries[entry].unrolled = Lazy::Done(outcome);
+                outcome
+            }
+        }
+    }
+
+    fn declare(&mut self, entry: usize) -> Outcome<()> {
+        let mut members = BTreeMap::<Option<i64>, Member>::new();
+        for (declared, statement) in self.table.entries[entry].statements.clone() {
+            for index in self.indices(statement)? {
+                let (unit, description) = (statement.unit.as_ref(), statement.description.as_ref());
+                let (settings, content) = (Vec::new(), Lazy::Waiting);
+                let mut member = Member {
+                    statement,
+                    index,
+                    unit,
+                    description,
+                    declared,
+                    place: None,
+                    settings,
+                    content,
+                };
+                // A family and a single value cannot share a name.
+                let rival = members
+                    .first_key_value()
+                    .filter(|(other, _)| other.is_some() != index.is_some());
+                let whole = rival.is_some();
+                if let Some(original) = rival.map(|(_, rival)| rival).or(members.get(&index)) {
+                    self.replace(original, &mut member)?;
+                }
+                if whole {
+                    members.clear();
+                }
+                members.insert(index, member);
+            }
+        }
+        let Table { entries, members: all, .. } = &mut self.table;
+        entries[entry].members = members.keys().copied().zip(all.len()..).collect();
+        all.extend(members.into_values());
+        Ok(())
+    }
+
+    fn replace(&mut self, original: &Member<'a>, member: &mut Member<'a>) -> Outcome<()> {
+        if !self.files.inherits(member.statement, original.statement) {
+            let name = if original.index.is_some() && member.index.is_some() {
+                member.name()
+            } else {
+                member.statement.name.text.to_string()
+            };
+            let first = self.sources.place(original.statement.name.span);
+            return self.fail(
+                member.statement.name.span,
+                format!("`{name}` is declared twice"),
+                format!(
+                    "the first is the `{}` at {first}; rename or remove one",
+                    original.statement.keyword.word()
+                ),
+            );
+        }
+        member.declared = original.declared;
+        member.unit = member.unit.or(original.unit);
+        if member.statement.keyword == original.statement.keyword {
+            member.description = member.description.or(original.description);
+        }
+        Ok(())
+    }
+
+    fn indices(&mut self, statement: &Statement) -> Outcome<Vec<Option<i64>>> {
+        let name = &statement.name;
+        if let Body::Broken = statement.body {
+            return Err(Reported);
+        }
+        if let Some((_, meaning)) = RESERVED.iter().find(|(word, _)| **word == *name.text)
+            && namespace(statement.keyword) == VALUES
+        {
+            let help = format!(
+                "it is always {meaning}, and needs no declaration; choose another name for anything else"
+            );
+            return self.fail(name.span, format!("`{}` is reserved", name.text), help);
+        }
+        Ok(match &statement.index {
+            None => vec![None],
+            Some(Index::One(index)) => vec![Some(self.whole(index)?)],
+            Some(Index::Each(range)) => self.range(range)?.map(Some).collect(),
+        })
+    }
+
+    pub(super) fn range(&mut self, range: &Range) -> Outcome<std::ops::RangeInclusive<i64>> {
+        let (from, to) = (self.whole(&range.from)?, self.whole(&range.to)?);
+        let span = range.from.span.to(range.to.span);
+        let count = (i128::from(to) - i128::from(from) + 1).max(0);
+        if count > self.budget.family as i128 {
+            return self.refuse(Limit::FAMILY, span);
+        }
+        // A member takes more memory than a term.
+        self.spend((count as usize).saturating_mul(2), span)?;
+        Ok(from..=to)
+    }
+
+    /// The member of an unrolled name that is written at `span`.
+    pub(super) fn member(
+        &mut self,
+        entry: usize,
+        index: Option<i64>,
+        span: Span,
+    ) -> Outcome<usize> {
+        let entry = &self.table.entries[entry];
+        if let Some(&member) = entry.members.get(&index) {
+            return Ok(member);
+        }
+        let name = &entry.last().name.text;
+        let mut indices = entry.members.keys().flatten();
+        let help = match (indices.next(), indices.next_back()) {
+            (Some(first), Some(last)) => {
+                format!("its first member is `{name}[{first}]`, and its last `{name}[{last}]`")
+            }
+            (Some(only), None) => format!("its one member is `{name}[{only}]`"),
+            _ => "it has no members".to_owned(),
+        };
+        match index {
+            Some(index) => self.fail(span, format!("there is no `{name}[{index}]`"), help),
+            None => self.fail(span, format!("`{name}` is a family, and needs an index"), help),
+        }
+    }
+
+    /// The index that a member's own statement sees.
+    pub(super) fn own_locals(&mut self, statement: &Statement, index: Option<i64>) -> Locals {
+        match (&statement.index, index) {
+            (Some(Index::Each(range)), Some(index)) => vec![self.counter(range, index)],
+            _ => Locals::new(),
+        }
+    }
+
+    /// Reads a member's statement.
+    pub(super) fn read<T>(
+        &mut self,
+        member: usize,
+        work: impl FnOnce(&mut Self, &'a Statement) -> T,
+    ) -> T {
+        let Member { statement, index, .. } = self.table.members[member];
+        let locals = self.own_locals(statement, index);
+        self.within(locals, |checker| work(checker, statement))
+    }
+}

@@ -1,0 +1,92 @@
+//! Follows `extends`: a file → its statements, after those that it inherits.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use crate::syntax::{self, Body, Keyword, Statement};
+use crate::{Diagnostic, Limit, Sources, Span};
+
+/// The statements of a model and of all that it extends.
+#[derive(Default)]
+pub struct Files {
+    pub statements: Vec<Statement>,
+    /// All of the model's own text.
+    pub root: Span,
+    /// Faults of syntax, and files that could not be read.
+    pub errors: Vec<Diagnostic>,
+    /// Whether a file is lacking, so that any name may be.
+    pub incomplete: bool,
+    /// For each text that has been read to its end, those that it extends, at any remove.
+    bases: HashMap<u32, HashSet<u32>>,
+    /// The text that each file became.
+    texts: HashMap<PathBuf, u32>,
+}
+
+impl Files {
+    /// Parses the text `all`, which is the content of `path`.
+    pub fn read(path: &Path, all: Span, sources: &mut Sources) -> Self {
+        let mut files = Self { root: all, ..Self::default() };
+        files.include(path, all, sources, 0);
+        files
+    }
+
+    /// Whether `statement` is in a file that extends the file of `original`.
+    pub fn inherits(&self, statement: &Statement, original: &Statement) -> bool {
+        self.bases[&statement.name.span.source].contains(&original.name.span.source)
+    }
+
+    fn include(&mut self, path: &Path, all: Span, sources: &mut Sources, depth: usize) {
+        self.texts.insert(identity(path), all.source);
+        let (extends, own): (Vec<_>, Vec<_>) = syntax::statements(sources, all, &mut self.errors)
+            .into_iter()
+            .partition(|statement| statement.keyword == Keyword::Extends);
+        let mut bases = HashSet::new();
+        for statement in extends {
+            let Body::Text(relative, span) = statement.body else {
+                self.incomplete = true;
+                continue;
+            };
+            // A model written on Windows should read anywhere.
+            let base = path.parent().unwrap_or(path).join(relative.replace('\\', "/"));
+            match self.base(&base, sources, depth + 1) {
+                Ok(text) if bases.insert(text) => bases.extend(&self.bases[&text]),
+                Ok(_) => {}
+                Err(fault) => {
+                    self.errors.push(fault.placed(span));
+                    self.incomplete = true;
+                }
+            }
+        }
+        self.bases.insert(all.source, bases);
+        self.statements.extend(own);
+    }
+
+    /// The number of the text at `path`, which is included if it is new.
+    fn base(
+        &mut self,
+        path: &Path,
+        sources: &mut Sources,
+        depth: usize,
+    ) -> Result<u32, Diagnostic> {
+        match self.texts.get(&identity(path)) {
+            Some(text) if self.bases.contains_key(text) => Ok(*text),
+            Some(_) => Err(Diagnostic::new(format!("{} extends itself", path.display()))
+                .help("remove one `extends` from the cycle")),
+            None => {
+                Limit::NESTING.check(depth)?;
+                let all = sources.read(path).map_err(|fault| match fault.help {
+                    None => {
+                        fault.help("the path is relative to the file that holds this statement")
+                    }
+                    Some(_) => fault,
+                })?;
+                self.include(path, all, sources, depth);
+                Ok(all.source)
+            }
+        }
+    }
+}
+
+fn identity(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

@@ -1,0 +1,218 @@
+//! The grammar of statements.
+
+use super::parser::{Parsed, Parser};
+use super::token::Token;
+use super::{Assignment, Body, Index, Keyword, Name, Statement, habit};
+use crate::{Diagnostic, nearest};
+
+impl Parser<'_> {
+    /// The statement, [broken](Body::Broken) if it has an error; nothing if not even its name is known.
+    pub(super) fn statement(mut self, errors: &mut Vec<Diagnostic>) -> Option<Statement> {
+        let (keyword, name) = match self.head() {
+            Ok(head) => head,
+            Err(fault) => {
+                errors.push(fault);
+                return self.intended_name().map(|name| Statement::broken(Keyword::Let, name));
+            }
+        };
+        let mut statement = Statement::broken(keyword, name);
+        if let Err(fault) = self.rest(&mut statement) {
+            errors.push(fault);
+            statement.body = Body::Broken;
+        }
+        Some(statement)
+    }
+
+    fn head(&mut self) -> Parsed<(Keyword, Name)> {
+        let word = self.name().map_err(|_| self.expected("a statement"))?;
+        let keyword = Keyword::named(&word.text).ok_or_else(|| self.no_keyword(&word))?;
+        self.example = Some(keyword.example());
+        let nameless = matches!(keyword, Keyword::Title | Keyword::Extends | Keyword::Linearized);
+        Ok((keyword, if nameless { word } else { self.name()? }))
+    }
+
+    fn no_keyword(&self, word: &Name) -> Diagnostic {
+        let shown = crate::source::brief(&word.text);
+        let meant = habit::keyword(&word.text).or_else(|| nearest(&word.text, Keyword::words()));
+        let help = match (meant.and_then(Keyword::named), self.peek()) {
+            (_, Token::Mark('=')) => {
+                format!(
+                    "say what it is: `param {shown} = …`, `let {shown} = …` or `kinetic {shown} = …`"
+                )
+            }
+            (Some(keyword), _) => {
+                format!("did you mean `{}`, as in `{}`?", keyword.word(), keyword.example())
+            }
+            _ => "start with a word such as `param`, `coord`, `let`, `kinetic` or `potential`; \
+                  a comment starts with `#`, and a continued line with an operator"
+                .to_owned(),
+        };
+        Diagnostic::at(word.span, format!("`{shown}` starts no statement")).help(help)
+    }
+
+    /// The `m` of `m = 1` or `parm m = 1`.
+    fn intended_name(&self) -> Option<Name> {
+        let leading = self.tokens.iter().take(2).map_while(|(token, span)| match token {
+            Token::Name(text) => Some(Name { text: text.clone(), span: *span }),
+            _ => None,
+        });
+        leading.last()
+    }
+
+    fn rest(&mut self, statement: &mut Statement) -> Parsed<()> {
+        use Keyword::*;
+        let keyword = statement.keyword;
+        if !matches!(keyword, Title | Extends | Linearized) {
+            let (mut indices, primed) = self.member()?;
+            self.check_member(statement, indices.len(), primed)?;
+            statement.index = indices.pop();
+        }
+        let measured = matches!(
+            keyword,
+            Param
+                | Const
+                | Coord
+                | Input
+                | Let
+                | Kinetic
+                | Potential
+                | Lagrangian
+                | Dissipation
+                | Force
+                | Output
+        );
+        if measured && self.eat(':') {
+            statement.unit = Some(self.unit()?);
+        }
+        let labelled = matches!(keyword, Constraint | Equation | Require | Case | Draw);
+        if labelled && !self.eat(':') {
+            return Err(self.expected("`:`"));
+        }
+        statement.body = self.body(keyword, statement.unit.is_some())?;
+        if let Token::Text(text) = self.peek() {
+            statement.description = Some(text.clone());
+            self.advance();
+        }
+        self.finish()
+    }
+
+    fn check_member(&self, statement: &Statement, indices: usize, primed: bool) -> Parsed<()> {
+        let name = crate::source::brief(&statement.name.text);
+        let (message, help) = match (statement.keyword == Keyword::Start, primed) {
+            _ if indices > 1 => ("a family has one index", "its members may be vectors".to_owned()),
+            (true, false) => (
+                "`start` gives a velocity",
+                format!("write `start {name}' = …`; a position starts at `coord {name} = …`"),
+            ),
+            (false, true) => (
+                "a prime is a time derivative, and no part of a name",
+                format!("an initial velocity is `start {name}' = …`"),
+            ),
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::at(self.since(statement.name.span), message).help(help))
+    }
+
+    fn body(&mut self, keyword: Keyword, has_unit: bool) -> Parsed<Body> {
+        use Keyword::*;
+        let start = self.span();
+        Ok(match (keyword, self.peek().clone()) {
+            (Title | Extends, Token::Text(text)) => {
+                self.advance();
+                Body::Text(text, start)
+            }
+            (Title | Extends, _) => return Err(self.expected("a string in double quotes")),
+            (Param | Coord | Input, Token::End | Token::Text(_)) => Body::Empty,
+            (Coord | Start, Token::Mark('~')) => {
+                self.advance();
+                Body::Guess(self.expression()?)
+            }
+            (Let, Token::Mark('(')) => {
+                self.advance();
+                let arguments = self.items(start, ')', Self::name)?;
+                self.expect('=')?;
+                Body::Function(arguments, self.expression()?)
+            }
+            (Force, _) => {
+                self.expect_word("along")?;
+                let (along, value) = self.equality()?;
+                Body::Force { along, value }
+            }
+            (Constraint | Equation, _) => {
+                let (lhs, rhs) = self.equality()?;
+                Body::Equality(lhs, rhs)
+            }
+            (Require, _) => Body::Value(self.argument()?),
+            (Case, _) => self.assignments()?,
+            (Linearized, _) => {
+                self.expect_word("about")?;
+                self.assignments()?
+            }
+            (Draw, _) => {
+                let (figure, opening) = (self.name()?, self.span());
+                self.expect('(')?;
+                Body::Figure(figure, self.items(opening, ')', Self::expression)?)
+            }
+            (_, Token::Mark('=')) => {
+                self.advance();
+                Body::Value(self.expression()?)
+            }
+            (Param | Coord | Input, Token::Mark(',')) => {
+                return Err(self.expected("`=`").help("declare one name a line"));
+            }
+            _ if has_unit => return Err(self.unexpected("`=`")),
+            _ => return Err(self.expected("`=`")),
+        })
+    }
+
+    /// What follows a name that is declared or set: its indices, and a prime before or after them.
+    fn member(&mut self) -> Parsed<(Vec<Index>, bool)> {
+        let early = self.eat('\'');
+        let mut indices = Vec::new();
+        while *self.peek() == Token::Mark('[') {
+            let opening = self.span();
+            self.advance();
+            if *self.peek() == Token::Mark(']') {
+                return Err(self.expected("an index"));
+            }
+            indices.extend(self.items(opening, ']', Self::index)?);
+        }
+        Ok((indices, early || self.eat('\'')))
+    }
+
+    fn index(&mut self) -> Parsed<Index> {
+        if let Some(range) = self.range()? {
+            return Ok(Index::Each(range));
+        }
+        let index = self.expression()?;
+        if matches!(self.peek(), Token::To | Token::Mark(':' | '=')) {
+            return Err(self.expected("`]`").help("a family is written `q[i in 1..N]`"));
+        }
+        Ok(Index::One(index))
+    }
+
+    fn assignments(&mut self) -> Parsed<Body> {
+        let mut assignments = vec![self.assignment()?];
+        while !self.at_decimal_comma() && self.eat(',') {
+            assignments.push(self.assignment()?);
+        }
+        Ok(Body::Assignments(assignments))
+    }
+
+    /// `name = value` or `name ~ guess`.
+    pub fn assignment(&mut self) -> Parsed<Assignment> {
+        let name = self.name()?;
+        let (indices, primed) = self.member()?;
+        let held = !self.eat('~');
+        if held && !self.eat('=') {
+            return Err(self.expected("`=` and a value"));
+        }
+        Ok(Assignment { name, indices, primed, held, value: self.expression()? })
+    }
+}
+
+impl Statement {
+    fn broken(keyword: Keyword, name: Name) -> Self {
+        Self { keyword, name, index: None, unit: None, body: Body::Broken, description: None }
+    }
+}
