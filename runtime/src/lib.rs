@@ -2,12 +2,21 @@
 
 mod diagnosis;
 mod differences;
+mod events;
+mod grid;
+mod linear;
+mod methods;
+mod motion;
+mod path;
+mod signals;
 mod simulation;
 mod system;
 
 pub use diagnosis::{Singularity, diagnose};
+pub use methods::Method;
+pub use signals::{Measure, Statistic};
 pub use simulation::{
-    Audit, Crossing, Drift, Failure, Measure, Method, Observer, Oscillation, Report, Row, Rows,
-    Simulation, Statistic, Trajectory,
+    Audit, Crossing, Drift, Failure, Observer, Oscillation, Report, Row, Rows, Simulation,
+    Trajectory,
 };
 pub use system::{ConstraintRow, System};

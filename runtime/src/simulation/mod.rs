@@ -1,45 +1,20 @@
 //! A run from the start to the end time.
 
+mod audit;
 mod observer;
 mod report;
+mod run;
+mod start;
 
+pub use audit::{Audit, Drift, Oscillation};
 pub use observer::{Observer, Row, Trajectory};
-pub use report::{Audit, Crossing, Drift, Failure, Oscillation, Report};
+pub use report::{Crossing, Failure, Report};
 
-use crate::System;
-
-/// How to integrate.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Method {
-    /// Dormand and Prince's explicit method of order 8, with adaptive steps.
-    Dop853 {
-        /// The error allowed in one step, both relative and absolute.
-        tolerance: f64,
-    },
-    /// The classical Runge–Kutta method of order 4.
-    Rk4 {
-        /// The step.
-        step: f64,
-    },
-    /// Gauss–Legendre collocation of order 6 on coordinates and momenta, which is symplectic.
-    Gauss {
-        /// The step.
-        step: f64,
-    },
-    /// Backward differentiation formulas, for stiff systems.
-    #[cfg(feature = "stiff")]
-    Stiff {
-        /// The error allowed in one step, both relative and absolute.
-        tolerance: f64,
-    },
-}
-
-impl Default for Method {
-    fn default() -> Self {
-        Self::Dop853 { tolerance: 1e-10 }
-    }
-}
+use crate::path::Path;
+use crate::signals::{Needs, Summary, Tracker};
+use crate::{Measure, Method, System};
+use audit::Auditor;
+use run::{Follower, Run};
 
 /// When the observer gets a row, besides at the start, at the end and where a requirement fails.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,31 +25,6 @@ pub enum Rows {
     Every(f64),
     /// At no other time.
     Ends,
-}
-
-/// What to make of a signal over a whole run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Statistic {
-    /// Its largest value.
-    Max,
-    /// Its smallest value.
-    Min,
-    /// Its average over time.
-    Mean,
-    /// Its last value.
-    Final,
-    /// The mean spacing of its upward crossings of zero, or of its mean if it never crosses zero.
-    /// NaN with fewer than two.
-    Period,
-}
-
-/// A statistic of one signal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Measure {
-    /// What to take.
-    pub statistic: Statistic,
-    /// Of which signal, by its index.
-    pub signal: usize,
 }
 
 /// The settings of a run.
@@ -122,20 +72,94 @@ impl Simulation {
         Self { audit, ..self }
     }
 
-    /// Integrates, handing rows to the observer as they come.
-    pub fn run<S: System + ?Sized>(&self, _system: &S, _observer: &mut dyn Observer) -> Report {
-        todo!()
+    /// Integrates, handing rows to the observer as they come. The last is where the run ended.
+    pub fn run<S: System + ?Sized>(&self, system: &S, observer: &mut dyn Observer) -> Report {
+        if !self.audit {
+            return self.integrate(system, observer, &mut |_, _| {});
+        }
+        let n = system.coordinates();
+        let needs = vec![Needs { extremes: [true; 2], mean: false, level: Some(0.0) }; n];
+        let coordinates = |_, x: &[f64], _: &[f64], q: &mut [f64]| q.copy_from_slice(&x[..n]);
+        let (mut auditor, mut started) = (Auditor::new(system), false);
+        let (summaries, report) =
+            self.summarize(system, observer, &needs, coordinates, &mut |path, end| {
+                auditor.follow(path, end);
+                started = true;
+            });
+        Report { audit: started.then(|| auditor.finish(&summaries)), ..report }
     }
 
-    /// Integrates without rows, and takes measures of the `count` signals that `signals` computes
-    /// from `(t, x, u)`. Those of a run that ends early cover it as far as it got.
+    /// Integrates without rows or audit, and takes measures of the `count` signals that `signals`
+    /// computes from `(t, x, u)`. Those of a run that ends early cover it as far as it got.
+    ///
+    /// # Panics
+    /// If a measure's signal is not less than `count`.
     pub fn measure<S: System + ?Sized>(
         &self,
-        _system: &S,
-        _measures: &[Measure],
-        _count: usize,
-        _signals: impl FnMut(f64, &[f64], &[f64], &mut [f64]),
+        system: &S,
+        measures: &[Measure],
+        count: usize,
+        signals: impl FnMut(f64, &[f64], &[f64], &mut [f64]),
     ) -> (Vec<f64>, Report) {
-        todo!()
+        let mut needs = vec![Needs::default(); count];
+        measures.iter().for_each(|measure| needs[measure.signal].add(measure.statistic));
+        let quiet = self.clone().rows(Rows::Ends);
+        let (summaries, report) = quiet.summarize(system, &mut (), &needs, signals, &mut |_, _| {});
+        let value = |measure: &Measure| summaries[measure.signal].statistic(measure.statistic);
+        (measures.iter().map(value).collect(), report)
+    }
+
+    /// Integrates and follows signals. A period about the mean takes a second run, without rows,
+    /// because the mean is only known at the end.
+    fn summarize<S: System + ?Sized>(
+        &self,
+        system: &S,
+        observer: &mut dyn Observer,
+        needs: &[Needs],
+        mut signals: impl FnMut(f64, &[f64], &[f64], &mut [f64]),
+        follower: Follower<S>,
+    ) -> (Vec<Summary>, Report) {
+        let mut tracker = Tracker::new(needs, &mut signals);
+        let report = self.integrate(system, observer, &mut |path, end| {
+            tracker.follow(path, end);
+            follower(path, end);
+        });
+        let mut summaries = tracker.summaries;
+        let about_mean =
+            |summary: &Summary| Needs { level: summary.level_for_period(), ..Needs::default() };
+        if summaries.iter().any(|summary| summary.level_for_period().is_some()) {
+            let needs: Vec<Needs> = summaries.iter().map(about_mean).collect();
+            let mut tracker = Tracker::new(&needs, &mut signals);
+            let again = Self { until: report.t, rows: Rows::Ends, ..self.clone() };
+            let mut listener = observer::Muted { observer, t: report.t };
+            let again =
+                again.integrate(system, &mut listener, &mut |path, end| tracker.follow(path, end));
+            if !matches!(again.outcome, Err(Failure::Cancelled { .. })) {
+                for (i, second) in
+                    tracker.summaries.iter().enumerate().filter(|(i, _)| needs[*i].level.is_some())
+                {
+                    summaries[i].crossings = second.crossings;
+                }
+            }
+        }
+        (summaries, report)
+    }
+
+    fn integrate<S: System + ?Sized>(
+        &self,
+        system: &S,
+        observer: &mut dyn Observer,
+        follower: Follower<S>,
+    ) -> Report {
+        let start = match self.first_step(system) {
+            Ok(start) => start,
+            Err(report) => return *report,
+        };
+        let mut report = None;
+        self.method.with_stepper(system, &start, self.until, &mut |stepper| {
+            let path = Path::new(system, stepper, start.clone());
+            report = Some(Run::new(self, path).finish(observer, follower));
+        });
+        report.expect("every method lends its stepper")
     }
 }

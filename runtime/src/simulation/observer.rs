@@ -47,3 +47,17 @@ impl Observer for Trajectory {
         self.states.push(row.x.to_vec());
     }
 }
+
+/// An observer that gets no more rows, but may still cancel, as one that has reached `t`.
+pub(super) struct Muted<'a> {
+    pub observer: &'a mut dyn Observer,
+    pub t: f64,
+}
+
+impl Observer for Muted<'_> {
+    fn row(&mut self, _: Row) {}
+
+    fn cancels(&mut self, _: f64) -> bool {
+        self.observer.cancels(self.t)
+    }
+}

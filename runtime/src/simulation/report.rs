@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Singularity;
+use crate::{Audit, Singularity};
 
 /// How a run went, whether or not it reached its end.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,23 @@ pub struct Report {
     pub audit: Option<Audit>,
 }
 
+impl Report {
+    /// The report of a run that could not start.
+    pub(crate) fn unstarted(failure: Failure, t: f64, x: Vec<f64>) -> Self {
+        Self {
+            outcome: Err(failure),
+            t,
+            x,
+            crossings: Vec::new(),
+            steps: 0,
+            rejected: 0,
+            evaluations: 0,
+            switches: 0,
+            audit: None,
+        }
+    }
+}
+
 /// A requirement that fails, or holds again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Crossing {
@@ -40,45 +57,11 @@ pub struct Crossing {
     pub holds: bool,
 }
 
-/// What a run kept of what it should keep, and how its coordinates moved.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Audit {
-    /// The drift of the energy, or where that is not conserved, of the energy less the work done.
-    pub energy: Option<Drift>,
-    /// The drift of each conserved momentum, with its coordinate.
-    pub momenta: Vec<(usize, Drift)>,
-    /// The largest residual of a constraint or its rate, if there are constraints.
-    pub constraints: Option<f64>,
-    /// How each coordinate moved.
-    pub coordinates: Vec<Oscillation>,
-}
-
-/// How far a quantity that should be constant strayed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Drift {
-    /// The largest distance from its first value.
-    pub absolute: f64,
-    /// The largest magnitude of the energy or momentum, to compare that with. May be 0.
-    pub scale: f64,
-}
-
-/// How a coordinate moved.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Oscillation {
-    /// Its [period](crate::Statistic::Period), if it has one.
-    pub period: Option<f64>,
-    /// Its value of the largest magnitude.
-    pub peak: f64,
-    /// When it had that value.
-    pub peak_time: f64,
-}
-
 /// Why a run ended early. [`Report::t`] says when, as does the message.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Failure {
-    /// The settings make no sense, for this reason. Nothing was run.
+    /// The settings or the start make no sense, for this reason. Nothing was run.
     Settings(String),
     /// A requirement failed.
     Requirement {
@@ -138,8 +121,8 @@ impl fmt::Display for Failure {
             ),
             Self::StepTooLarge { t, coordinate } => write!(
                 f,
-                "the step from t = {t} failed: it is too large for `{coordinate}`, or the motion \
-                 is singular there"
+                "the step from t = {t} has no finite result: it is too large for \
+                 `{coordinate}`, or the motion is singular there"
             ),
             Self::Chattering { t, coordinate } => write!(
                 f,

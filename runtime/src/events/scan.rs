@@ -1,0 +1,123 @@
+//! The search of a step for the first time at which one of several values changes sides.
+
+use crate::path::{Path, Precision};
+use crate::{Row, System};
+
+/// The narrowest dip that is looked for, as a fraction of the step.
+const FINEST: f64 = 1e-6;
+
+/// How many intervals may be halved in one search. Values that are only noise would halve them all.
+const BUDGET: u32 = 1000;
+
+/// Values that are watched.
+pub trait Watched {
+    fn values(&self, row: Row, values: &mut [f64]);
+
+    /// Whether this value of entry `i` is on another side than the one it was on.
+    fn changed(&self, i: usize, value: f64) -> bool;
+
+    #[inline]
+    fn any_changed(&self, values: &[f64]) -> bool {
+        values.iter().enumerate().any(|(i, &value)| self.changed(i, value))
+    }
+}
+
+/// Whether a value with these three samples varies enough to reach zero between them.
+#[inline(always)]
+pub fn may_vanish(left: f64, middle: f64, right: f64) -> bool {
+    left.abs().min(middle.abs()).min(right.abs()) < (left - middle).abs() + (right - middle).abs()
+}
+
+/// The earliest time in `(early, late]` at which `passed` holds, given that it does at `late`.
+pub fn bisect(mut early: f64, mut late: f64, mut passed: impl FnMut(f64) -> bool) -> f64 {
+    for _ in 0..60 {
+        let middle = 0.5 * (early + late);
+        if middle <= early || middle >= late {
+            break;
+        }
+        *(if passed(middle) { &mut late } else { &mut early }) = middle;
+    }
+    late
+}
+
+pub struct Scan {
+    /// The values at the time up to which the search has got.
+    pub values: Vec<f64>,
+    middle: Vec<f64>,
+    right: Vec<f64>,
+}
+
+impl Scan {
+    pub fn new(count: usize) -> Self {
+        Self { values: vec![0.0; count], middle: vec![0.0; count], right: vec![0.0; count] }
+    }
+
+    /// Goes on from `from` to the first change, and gives its time, or else to the step's end.
+    #[inline]
+    pub fn first_change<S: System + ?Sized>(
+        &mut self,
+        path: &mut Path<S>,
+        from: f64,
+        watched: &impl Watched,
+    ) -> Option<f64> {
+        if self.is_doubtful(path, from, path.step.t1, Precision::Sketch, watched) {
+            return self.search(path, from, watched);
+        }
+        std::mem::swap(&mut self.values, &mut self.right);
+        None
+    }
+
+    /// Samples an interval, and says whether a change in it is certain or possible.
+    #[inline]
+    fn is_doubtful<S: System + ?Sized>(
+        &mut self,
+        path: &mut Path<S>,
+        from: f64,
+        to: f64,
+        precision: Precision,
+        watched: &impl Watched,
+    ) -> bool {
+        watched.values(path.at(to, precision), &mut self.right);
+        watched.values(path.at(0.5 * (from + to), precision), &mut self.middle);
+        let mut samples = self.values.iter().zip(&self.middle).zip(&self.right);
+        watched.any_changed(&self.right)
+            || watched.any_changed(&self.middle)
+            || samples.any(|((&left, &middle), &right)| may_vanish(left, middle, right))
+    }
+
+    #[cold]
+    fn search<S: System + ?Sized>(
+        &mut self,
+        path: &mut Path<S>,
+        mut from: f64,
+        watched: &impl Watched,
+    ) -> Option<f64> {
+        let end = path.step.t1;
+        let finest = (FINEST * (end - path.step.t0)).max(4.0 * f64::EPSILON * end.abs());
+        let (mut width, mut budget) = (0.5 * (end - from), BUDGET);
+        while from < end {
+            let to = (from + width.max(finest)).min(end);
+            if self.is_doubtful(path, from, to, Precision::Dense, watched)
+                && width > finest
+                && budget > 0
+            {
+                (width, budget) = (0.5 * width, budget - 1);
+                continue;
+            }
+            let samples = [(0.5 * (from + to), &self.middle), (to, &self.right)];
+            if let Some(&(late, _)) = samples.iter().find(|(_, values)| watched.any_changed(values))
+            {
+                let mut passed = |t| {
+                    watched.values(path.at(t, Precision::Dense), &mut self.values);
+                    watched.any_changed(&self.values)
+                };
+                let t = bisect(from, late, &mut passed);
+                passed(t);
+                return Some(t);
+            }
+            std::mem::swap(&mut self.values, &mut self.right);
+            (from, width) = (to, 2.0 * width);
+        }
+        None
+    }
+}

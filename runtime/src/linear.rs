@@ -1,0 +1,112 @@
+//! The little linear algebra that a runtime without dependencies needs.
+
+/// The largest magnitude, which is NaN if any value is.
+#[inline]
+pub fn largest<'a>(values: impl IntoIterator<Item = &'a f64>) -> f64 {
+    let larger = |most: f64, value: &f64| {
+        if value.abs() > most || value.is_nan() { value.abs() } else { most }
+    };
+    values.into_iter().fold(0.0, larger)
+}
+
+/// Where the largest magnitude is; of several that are equal but for rounding, the last.
+pub fn place_of_largest(values: &[f64]) -> usize {
+    let most = largest(values);
+    values
+        .iter()
+        .rposition(|value| value.abs() >= most * (1.0 - 1e-6) || value.is_nan())
+        .unwrap_or(0)
+}
+
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+pub fn norm(vector: &[f64]) -> f64 {
+    dot(vector, vector).sqrt()
+}
+
+/// Gaussian elimination with row pivoting, in storage that is allocated once.
+pub struct Lu {
+    factors: Vec<f64>,
+    pivots: Vec<usize>,
+}
+
+impl Lu {
+    pub fn new(n: usize) -> Self {
+        Self { factors: vec![0.0; n * n], pivots: vec![0; n] }
+    }
+
+    /// Factors the matrix that `fill` writes, row by row.
+    pub fn factor(&mut self, fill: impl FnOnce(&mut [f64])) {
+        fill(&mut self.factors);
+        self.eliminate();
+    }
+
+    fn eliminate(&mut self) {
+        let (n, a) = (self.pivots.len(), &mut self.factors);
+        for k in 0..n {
+            let larger =
+                |i: usize, j: usize| if a[j * n + k].abs() > a[i * n + k].abs() { j } else { i };
+            let pivot = (k + 1..n).fold(k, larger);
+            self.pivots[k] = pivot;
+            (0..n).for_each(|j| a.swap(k * n + j, pivot * n + j));
+            let (above, below) = a.split_at_mut((k + 1) * n);
+            let top = &above[k * n..];
+            for row in below.chunks_exact_mut(n) {
+                row[k] /= top[k];
+                (k + 1..n).for_each(|j| row[j] -= row[k] * top[j]);
+            }
+        }
+    }
+
+    /// Replaces a right-hand side by the solution, which is not finite if the matrix is singular.
+    pub fn solve(&self, b: &mut [f64]) {
+        let (n, a) = (self.pivots.len(), &self.factors);
+        (0..n).for_each(|k| b.swap(k, self.pivots[k]));
+        for i in 0..n {
+            b[i] -= dot(&a[i * n..][..i], b);
+        }
+        for i in (0..n).rev() {
+            b[i] = (b[i] - dot(&a[i * n..][i + 1..n], &b[i + 1..])) / a[i * n + i];
+        }
+    }
+}
+
+/// An orthonormal basis that grows one vector at a time, and so tells which one is dependent.
+#[derive(Clone, Default)]
+pub struct Basis(Vec<Vec<f64>>);
+
+impl Basis {
+    /// The part of a vector that is orthogonal to the basis.
+    pub fn remainder(&self, mut vector: Vec<f64>) -> Vec<f64> {
+        // Once is not enough for a vector that is nearly dependent.
+        for member in self.0.iter().chain(&self.0) {
+            let along = dot(member, &vector);
+            vector.iter_mut().zip(member).for_each(|(v, m)| *v -= along * m);
+        }
+        vector
+    }
+
+    /// Takes in a vector if its remainder is longer than `threshold`, and says whether it was.
+    pub fn add(&mut self, vector: Vec<f64>, threshold: f64) -> bool {
+        let mut remainder = self.remainder(vector);
+        let length = norm(&remainder);
+        if length > threshold {
+            remainder.iter_mut().for_each(|value| *value /= length);
+            self.0.push(remainder);
+        }
+        length > threshold
+    }
+
+    /// An orthonormal basis of the rest of a space of `n` dimensions.
+    pub fn complement(&self, n: usize) -> Vec<Vec<f64>> {
+        let mut whole = self.clone();
+        // The squared remainders of the axes add up to the dimensions left, so enough pass this.
+        let threshold = 0.5 / (n as f64).sqrt();
+        for axis in 0..n {
+            whole.add((0..n).map(|i| f64::from(i == axis)).collect(), threshold);
+        }
+        whole.0.split_off(self.0.len())
+    }
+}

@@ -1,0 +1,179 @@
+//! Dormand and Prince's explicit Runge–Kutta method of order 8, with error estimates of orders 5
+//! and 3 and dense output of order 7.
+
+pub mod stages;
+mod table;
+
+use super::{Attempt, Breakdown, Step, Stepper};
+use crate::System;
+use crate::motion::{Motion, Rates};
+use stages::{combine, first_step, stage, step_factor, try_step, underflows};
+use table::DENSE;
+pub use table::END;
+
+/// How many tiny trials may meet NaN. Rounding can hold a state on the edge of its domain for ever.
+pub const STALLS: u32 = 1000;
+
+/// What fraction of a run makes a step tiny.
+pub const TINY: f64 = 1e-9;
+
+pub struct Dop853<'a, S: ?Sized> {
+    motion: Motion<'a, S>,
+    tolerance: f64,
+    span: f64,
+    /// The step to try next.
+    h: f64,
+    refused: bool,
+    stalls: u32,
+    /// The coordinate at which the last refused trial met NaN.
+    not_finite: Option<usize>,
+    /// The rates at all 16 stages.
+    k: Vec<f64>,
+    /// The terms of dense output for each entry of the state, once they were needed in this step.
+    dense: Vec<[f64; 7]>,
+    evaluations: u64,
+}
+
+impl<'a, S: System + ?Sized> Dop853<'a, S> {
+    pub fn new(system: &'a S, tolerance: f64, start: &Step, until: f64) -> Self {
+        let (n, span) = (start.x1.len(), until - start.t1);
+        let h = first_step(start.x1.iter().copied(), start.rates1.iter().copied(), span);
+        Self {
+            motion: Motion::new(system),
+            tolerance,
+            span,
+            h: h.max(16.0 * f64::EPSILON * start.t1.abs()),
+            refused: false,
+            stalls: 0,
+            not_finite: None,
+            k: vec![0.0; 16 * n],
+            dense: Vec::with_capacity(n),
+            evaluations: 0,
+        }
+    }
+
+    #[cold]
+    fn refuse(&mut self, step: &Step, error: f64) -> Attempt {
+        let h = step.t1 - step.t0;
+        let n = step.x0.len();
+        self.not_finite = (self.k[..END * n].chunks(n).chain([&step.rates1[..]]))
+            .find_map(super::not_finite)
+            .filter(|_| !error.is_finite());
+        self.stalls += u32::from(!error.is_finite() && h < TINY * self.span);
+        self.h = h * step_factor(error);
+        self.refused = true;
+        if underflows(step.t0, self.h) || self.stalls > STALLS {
+            return Attempt::Failed(
+                self.not_finite.map_or(Breakdown::Underflow, Breakdown::NotFinite),
+            );
+        }
+        Attempt::Refused
+    }
+
+    fn prepare_dense_output(&mut self, step: &Step, x: &mut [f64]) {
+        let n = 2 * self.motion.system.coordinates();
+        let (h, x0, k) = (step.t1 - step.t0, &step.x0[..n], &mut self.k[..16 * n]);
+        k[END * n..][..n].copy_from_slice(&step.rates1);
+        stage::<13, f64>(&mut self.motion, (step.t0, h), x0, k, x);
+        stage::<14, f64>(&mut self.motion, (step.t0, h), x0, k, x);
+        stage::<15, f64>(&mut self.motion, (step.t0, h), x0, k, x);
+        self.evaluations += 3;
+        self.dense.extend((0..n).map(|i| {
+            let high = [0, 1, 2, 3].map(|row| h * combine(&DENSE[row], k, n, i));
+            // These stages may leave the domain of a step that did not; the cubic is left.
+            let high = if high[0].is_finite() { high } else { [0.0; 4] };
+            dense_terms(step.x1[i] - x0[i], h * k[i], h * k[END * n + i], high)
+        }));
+    }
+}
+
+/// Tries the step, and returns its squared error. The slices are arguments of a function of their
+/// own so that the compiler knows them apart, and keeps the stages in registers.
+#[inline(never)]
+fn trial<S: System + ?Sized>(
+    motion: &mut Motion<S>,
+    (t0, t1, tolerance): (f64, f64, f64),
+    x0: &[f64],
+    rates0: &[f64],
+    k: &mut [f64],
+    x1: &mut [f64],
+    rates1: &mut [f64],
+) -> f64 {
+    macro_rules! sized {
+        ($n:expr) => {{
+            k[..$n].copy_from_slice(&rates0[..$n]);
+            let error = try_step(motion, (t0, t1 - t0), tolerance, &x0[..$n], k, x1);
+            motion.rates(t1, &x1[..$n], &mut rates1[..$n]);
+            if rates1[..$n].iter().all(|rate| rate.is_finite()) { error } else { f64::NAN }
+        }};
+    }
+    // Small systems that are sized at run time get unrolled code too.
+    match motion.system.coordinates() {
+        1 => sized!(2),
+        2 => sized!(4),
+        3 => sized!(6),
+        coordinates => sized!(2 * coordinates),
+    }
+}
+
+impl<S: System + ?Sized> Stepper for Dop853<'_, S> {
+    fn attempt(&mut self, step: &mut Step, limit: f64) -> Attempt {
+        let clipped = step.t0 + 1.01 * self.h >= limit;
+        step.t1 = if clipped { limit } else { step.t0 + self.h };
+        let Step { t0, t1, x0, rates0, x1, rates1 } = step;
+        let error = trial(
+            &mut self.motion,
+            (*t0, *t1, self.tolerance),
+            x0,
+            rates0,
+            &mut self.k,
+            x1,
+            rates1,
+        );
+        self.evaluations += END as u64;
+        self.dense.clear();
+        if error > 1.0 || error.is_nan() {
+            return self.refuse(step, error);
+        }
+        if !clipped {
+            let factor = step_factor(error);
+            self.h *= if self.refused { factor.min(1.0) } else { factor };
+            if underflows(step.t1, self.h) {
+                return Attempt::Failed(
+                    self.not_finite.map_or(Breakdown::Underflow, Breakdown::NotFinite),
+                );
+            }
+        }
+        self.refused = false;
+        Attempt::Taken
+    }
+
+    fn interpolate(&mut self, step: &Step, t: f64, x: &mut [f64]) {
+        if self.dense.is_empty() {
+            self.prepare_dense_output(step, x);
+        }
+        let s = (t - step.t0) / (step.t1 - step.t0);
+        for ((x, x0), terms) in x.iter_mut().zip(&step.x0).zip(&self.dense) {
+            *x = x0 + dense_value(terms, s);
+        }
+    }
+
+    fn evaluations(&self) -> u64 {
+        self.evaluations
+    }
+}
+
+/// The terms of dense output, from the change over the step, the slopes at its ends times its
+/// length, and the four highest terms.
+#[inline]
+fn dense_terms(change: f64, slope0: f64, slope1: f64, [a, b, c, d]: [f64; 4]) -> [f64; 7] {
+    [change, slope0 - change, 2.0 * change - slope0 - slope1, a, b, c, d]
+}
+
+/// The change up to fraction `s` of the step.
+#[inline]
+fn dense_value(d: &[f64; 7], s: f64) -> f64 {
+    let r = 1.0 - s;
+    let both = s * r;
+    s * (d[0] + r * d[1] + both * (d[2] + r * d[3] + both * (d[4] + r * d[5] + both * d[6])))
+}

@@ -1,0 +1,194 @@
+//! Backward differentiation formulas, through diffsol.
+
+use std::cell::{Cell, RefCell};
+
+use diffsol::{
+    NalgebraLU, NalgebraMat, NalgebraVec, OdeBuilder, OdeEquations, OdeSolverMethod,
+    OdeSolverStopReason,
+};
+
+use super::dop853::stages::{first_step, underflows};
+use super::dop853::{STALLS, TINY};
+use super::{Attempt, Breakdown, Step, Stepper, not_finite};
+use crate::System;
+use crate::linear::dot;
+use crate::motion::{Motion, Rates, distance};
+
+/// By how much the velocities' absolute tolerance is wider. Along a stiff spring, their estimated
+/// error is that of the coordinates divided by the step, so holding them to the same tolerance
+/// would shrink the step until the spring is no longer stiff.
+/// The coordinates' tolerance bounds them all the same.
+const VELOCITY_SLACK: f64 = 1e3;
+
+/// A function of `(t, x)` that writes its result. Behind it, diffsol is compiled only once.
+type Function<'a> = &'a dyn Fn(f64, &[f64], &mut [f64]);
+
+/// Lends `run` a stepper. It cannot be returned, for it borrows its problem.
+pub fn with_stepper<S: System + ?Sized>(
+    system: &S,
+    tolerance: f64,
+    start: &Step,
+    until: f64,
+    run: &mut dyn FnMut(&mut dyn Stepper),
+) {
+    let room = vec![0.0; start.x1.len() * system.inputs()];
+    let (motion, room) = (RefCell::new(Motion::new(system)), RefCell::new((room.clone(), room)));
+    let rates = |t, x: &[f64], rates: &mut [f64]| motion.borrow_mut().rates(t, x, rates);
+    let jacobian = |t, x: &[f64], jacobian: &mut [f64]| {
+        let (inputs, feedback) = &mut *room.borrow_mut();
+        motion.borrow_mut().linearize(t, x, jacobian, inputs, feedback);
+    };
+    solve(&rates, &jacobian, tolerance, start, until, run);
+}
+
+fn solve(
+    rates: Function,
+    jacobian: Function,
+    tolerance: f64,
+    start: &Step,
+    until: f64,
+    run: &mut dyn FnMut(&mut dyn Stepper),
+) {
+    let n = start.x1.len();
+    let (evaluations, met_nan) = (Cell::new(0), Cell::new(None));
+    let counted = |t, x: &[f64], result: &mut [f64]| {
+        rates(t, x, result);
+        evaluations.set(evaluations.get() + 1);
+        met_nan.set(met_nan.get().or(not_finite(result)));
+    };
+    // diffsol asks for one column at a time, so the matrix is kept with its time and state.
+    let kept = RefCell::new((f64::NAN, vec![0.0; n], vec![0.0; n * n]));
+    let product = |x: &[f64], _: &[f64], t: f64, direction: &[f64], result: &mut [f64]| {
+        let (time, state, matrix) = &mut *kept.borrow_mut();
+        if *time != t || state != x {
+            jacobian(t, x, matrix);
+            // Newton's method needs no exact slope, and that of a root at 0 is infinite.
+            matrix.iter_mut().filter(|entry| !entry.is_finite()).for_each(|entry| *entry = 0.0);
+            *time = t;
+            state.copy_from_slice(x);
+        }
+        result
+            .iter_mut()
+            .zip(matrix.chunks(n))
+            .for_each(|(result, row)| *result = dot(row, direction));
+    };
+    let mut problem = OdeBuilder::<NalgebraMat<f64>>::new()
+        .t0(start.t1)
+        .rtol(tolerance)
+        .atol((0..n).map(|i| if 2 * i < n { tolerance } else { VELOCITY_SLACK * tolerance }))
+        .rhs_implicit(|x, _, t, result| counted(t, x, result), product)
+        .init(|_, _, x| x.copy_from_slice(&start.x1), n)
+        .build()
+        .expect("the sizes agree");
+    problem.ode_options.max_number_timesteps = usize::MAX;
+    problem.ode_options.max_nonlinear_solver_failures = 40;
+    // A stiff spring that turns makes an old Jacobian damp the motion, while Newton's corrections
+    // look small enough.
+    problem.ode_options.update_rhs_jacobian_after_steps = 1;
+    problem.ode_options.nonlinear_solver_tolerance = 0.02;
+    let solver =
+        problem.bdf::<NalgebraLU<f64>>().expect("an explicit equation needs no consistent start");
+    let x = solver.state().y.clone();
+    let span = until - start.t1;
+    let counters = (&evaluations, &met_nan);
+    run(&mut Stiff {
+        solver,
+        rates: &counted,
+        counters,
+        tolerance,
+        span,
+        x,
+        stalls: 0,
+        usable: false,
+        equations: std::marker::PhantomData,
+    });
+}
+
+struct Stiff<'a, E, M> {
+    solver: M,
+    rates: Function<'a>,
+    /// The evaluations so far, and the coordinate at which this step first met NaN.
+    counters: (&'a Cell<u64>, &'a Cell<Option<usize>>),
+    tolerance: f64,
+    span: f64,
+    x: NalgebraVec<f64>,
+    stalls: u32,
+    /// Whether the solver's history is that of a step that was taken.
+    usable: bool,
+    equations: std::marker::PhantomData<E>,
+}
+
+impl<'a, E, M> Stiff<'_, E, M>
+where
+    E: OdeEquations<T = f64, V = NalgebraVec<f64>> + 'a,
+    M: OdeSolverMethod<'a, E>,
+{
+    /// Starts afresh at first order, unless the step goes on from the solver's own state. Its
+    /// history is worth more than a projection that is within the tolerance.
+    fn resume(&mut self, step: &Step) {
+        let state = self.solver.state();
+        if self.usable
+            && state.t == step.t0
+            && distance(state.y.batch_as_slice(0), &step.x0) < VELOCITY_SLACK * self.tolerance
+        {
+            return;
+        }
+        let h = first_step(step.x0.iter().copied(), step.rates0.iter().copied(), self.span);
+        let state = self.solver.state_mut();
+        state.y.batch_as_mut_slice(0).copy_from_slice(&step.x0);
+        state.dy.batch_as_mut_slice(0).copy_from_slice(&step.rates0);
+        *state.t = step.t0;
+        *state.h = (h * self.tolerance.sqrt()).max(1e3 * f64::EPSILON * step.t0.abs().max(1.0));
+    }
+}
+
+impl<'a, E, M> Stepper for Stiff<'_, E, M>
+where
+    E: OdeEquations<T = f64, V = NalgebraVec<f64>> + 'a,
+    M: OdeSolverMethod<'a, E>,
+{
+    fn attempt(&mut self, step: &mut Step, limit: f64) -> Attempt {
+        self.resume(step);
+        let met_nan = self.counters.1;
+        met_nan.set(None);
+        // diffsol cannot take a step that is nearly lost in rounding, and a coast that short is exact.
+        let sliver = limit - step.t0 < 1e3 * f64::EPSILON * step.t0.abs().max(1.0);
+        let planned = self.solver.state().h;
+        let result = match sliver {
+            true => None,
+            false => self.solver.set_stop_time(limit).and_then(|()| self.solver.step()).ok(),
+        };
+        self.usable = result.is_some();
+        if let Some(reason) = result {
+            let state = self.solver.state();
+            step.t1 = if reason == OdeSolverStopReason::TstopReached { limit } else { state.t };
+            step.x1.copy_from_slice(state.y.batch_as_slice(0));
+        } else {
+            step.coast(if sliver { limit } else { limit.min(step.t0 + planned) });
+        }
+        (self.rates)(step.t1, &step.x1, &mut step.rates1);
+        let h = step.t1 - step.t0;
+        self.stalls += u32::from(met_nan.get().is_some() && h < TINY * self.span);
+        let stuck = !sliver && (!self.usable || underflows(step.t0, h) || self.stalls > STALLS);
+        if stuck || not_finite(&step.rates1).is_some() {
+            self.usable = false;
+            return Attempt::Failed(
+                met_nan.get().map_or(Breakdown::Underflow, Breakdown::NotFinite),
+            );
+        }
+        Attempt::Taken
+    }
+
+    /// The accelerations of a stiff system magnify its errors, so Hermite's polynomials will not do.
+    fn sketch(&mut self, step: &Step, t: f64, x: &mut [f64]) {
+        if self.usable && self.solver.interpolate_inplace(t, &mut self.x).is_ok() {
+            x.copy_from_slice(self.x.batch_as_slice(0));
+        } else {
+            step.hermite(t, x);
+        }
+    }
+
+    fn evaluations(&self) -> u64 {
+        self.counters.0.get()
+    }
+}

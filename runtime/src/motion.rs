@@ -1,0 +1,92 @@
+//! A system driven by its default inputs.
+
+use crate::{Row, System};
+
+/// `x'` as a function of `(t, x)`. Unlike a closure's, its call can be forced inline.
+pub trait Rates<T> {
+    fn rates(&mut self, t: T, x: &[T], rates: &mut [T]);
+}
+
+/// A system with room for its inputs, so that all is a function of time and state.
+pub struct Motion<'a, S: ?Sized> {
+    pub system: &'a S,
+    u: Vec<f64>,
+}
+
+impl<'a, S: System + ?Sized> Motion<'a, S> {
+    pub fn new(system: &'a S) -> Self {
+        Self { system, u: vec![0.0; system.inputs()] }
+    }
+
+    #[inline(always)]
+    pub fn inputs(&mut self, t: f64, x: &[f64]) -> &[f64] {
+        let u = &mut self.u[..self.system.inputs()];
+        if !u.is_empty() {
+            self.system.default_inputs(t, x, u);
+        }
+        u
+    }
+
+    #[inline]
+    pub fn row<'b>(&'b mut self, t: f64, x: &'b [f64]) -> Row<'b> {
+        Row { t, x, u: self.inputs(t, x) }
+    }
+
+    /// Moves `x` onto the constraints, using `spare` as room. Returns whether it got there.
+    pub fn project(&mut self, t: f64, x: &mut [f64], spare: &mut [f64]) -> bool {
+        let (system, mut moved) = (self.system, f64::INFINITY);
+        for _ in 0..12 {
+            system.project(t, x, self.inputs(t, x), spare);
+            let before = std::mem::replace(&mut moved, distance(x, spare));
+            if !moved.is_finite() {
+                break;
+            }
+            x.copy_from_slice(spare);
+            // Where the constraints are ill-conditioned, rounding ends the progress sooner.
+            if moved < 1e-13 || (moved < 1e-7 && moved > 0.5 * before) {
+                break;
+            }
+        }
+        moved < 1e-7
+    }
+
+    /// Writes ∂x'/∂x, the inputs' feedback included, and ∂x'/∂u. `feedback` is room for ∂u/∂x.
+    #[cfg(any(feature = "stiff", feature = "modes"))]
+    pub fn linearize(
+        &mut self,
+        t: f64,
+        x: &[f64],
+        a: &mut [f64],
+        b: &mut [f64],
+        feedback: &mut [f64],
+    ) {
+        let (system, n) = (self.system, x.len());
+        let u = self.inputs(t, x);
+        system.state_jacobian(t, x, u, a);
+        if u.is_empty() {
+            return;
+        }
+        system.input_jacobian(t, x, u, b);
+        system.feedback(t, x, feedback);
+        for (row, gains) in a.chunks_mut(n).zip(b.chunks(u.len())) {
+            for (gain, input) in gains.iter().zip(feedback.chunks(n)) {
+                row.iter_mut().zip(input).for_each(|(entry, slope)| *entry += gain * slope);
+            }
+        }
+    }
+}
+
+impl<S: System + ?Sized> Rates<f64> for Motion<'_, S> {
+    #[inline(always)]
+    fn rates(&mut self, t: f64, x: &[f64], rates: &mut [f64]) {
+        let system = self.system;
+        system.rhs(t, x, self.inputs(t, x), rates);
+    }
+}
+
+/// How far apart two states are, relatively where they are large. Infinite if either has a NaN.
+#[inline]
+pub fn distance(a: &[f64], b: &[f64]) -> f64 {
+    let gaps = a.iter().zip(b).map(|(a, b)| (a - b).abs() / (1.0 + a.abs()));
+    gaps.fold(0.0, |most, gap| if gap.is_nan() { f64::INFINITY } else { most.max(gap) })
+}
