@@ -6,7 +6,9 @@ mod names;
 mod read;
 #[cfg(test)]
 mod tests;
+mod write;
 
 pub use formula::Formula;
 pub use names::{Names, Value};
 pub use read::{read, unread};
+pub use write::{mathml, write};

@@ -22,7 +22,7 @@ impl Parser<'_> {
     }
 
     /// An expression, or a comparison of two.
-    pub(super) fn argument(&mut self) -> Parsed<Expr> {
+    pub fn argument(&mut self) -> Parsed<Expr> {
         let left = self.expression()?;
         let Token::Relation(relation) = *self.peek() else { return Ok(left) };
         self.advance();

@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
         found
     }
 
-    pub(super) fn eat(&mut self, mark: char) -> bool {
+    pub fn eat(&mut self, mark: char) -> bool {
         self.advance_if(*self.peek() == Token::Mark(mark))
     }
 

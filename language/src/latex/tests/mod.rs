@@ -2,6 +2,7 @@ mod documents;
 mod expressions;
 mod hostile;
 mod papers;
+mod typeset;
 
 use super::{Names, Value, read};
 
