@@ -7,7 +7,7 @@ use crate::Diagnostic;
 pub struct Limit {
     /// The environment variable that sets it.
     pub variable: &'static str,
-    /// Its value when that variable holds no whole number.
+    /// Its value when that variable holds no count, such as `5000` or `1e9`.
     pub default: usize,
     /// What it counts.
     pub counts: &'static str,
@@ -33,6 +33,7 @@ macro_rules! limits {
 
 limits! {
     FILE_BYTES = 4_000_000 "bytes in a file",
+    NAME_LETTERS = 200 "letters in a name",
     NESTING = 200 "levels of nesting",
     FAMILY = 100_000 "members of a family or terms of a sum",
     COORDINATES = 1_000 "coordinates",
@@ -49,7 +50,8 @@ impl Limit {
     /// Its value now.
     pub fn get(self) -> usize {
         let set = std::env::var(self.variable).ok();
-        set.and_then(|text| text.trim().replace('_', "").parse().ok()).unwrap_or(self.default)
+        let number = set.and_then(|text| text.trim().replace('_', "").parse::<f64>().ok());
+        number.filter(|number| *number >= 0.0).map_or(self.default, |number| number as usize)
     }
 
     /// Refuses a `count` above the limit.

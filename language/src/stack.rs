@@ -17,27 +17,30 @@ pub struct Stack {
 }
 
 impl Stack {
-    /// Does `work` on a thread of its own.
-    pub fn run<T: Send>(work: impl FnOnce(Self) -> T + Send) -> Result<T, Diagnostic> {
-        let levels = Limit::RECURSION.get().saturating_add(Limit::NESTING.get());
-        let room = levels.saturating_mul(LEVEL_BYTES).min(isize::MAX as usize / 2);
-        let builder = thread::Builder::new().stack_size(room + MARGIN_BYTES);
-        thread::scope(|scope| {
-            let worker = builder
-                .spawn_scoped(scope, || work(Self { base: here(), room }))
-                .map_err(|cause| {
-                    Diagnostic::new(format!(
-                        "cannot reserve {} MB to read the model in: {cause}",
-                        room >> 20
-                    ))
-                    .help(format!(
-                        "lower {} or {}",
-                        Limit::RECURSION.variable,
-                        Limit::NESTING.variable
-                    ))
-                })?;
-            Ok(worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
-        })
+    /// Does `work` on a thread of its own. Where address space is short, the stack is shallower.
+    pub fn run<T: Send>(mut work: impl FnMut(Self) -> T + Send) -> Result<T, Diagnostic> {
+        let bytes =
+            |limit: Limit| limit.get().saturating_mul(LEVEL_BYTES).min(isize::MAX as usize / 4);
+        // The parser counts levels and not bytes, so its room cannot be cut.
+        let (nesting, mut recursion) = (bytes(Limit::NESTING), bytes(Limit::RECURSION));
+        loop {
+            let room = nesting + recursion;
+            let builder = thread::Builder::new().stack_size(room + MARGIN_BYTES);
+            let done = thread::scope(|scope| {
+                let worker = builder.spawn_scoped(scope, || work(Self { base: here(), room }));
+                worker
+                    .map(|worker| worker.join().unwrap_or_else(|fault| panic::resume_unwind(fault)))
+            });
+            match done {
+                Ok(result) => return Ok(result),
+                Err(_) if recursion > 0 => recursion /= 16,
+                Err(cause) => {
+                    return Err(Diagnostic::new(format!(
+                        "cannot start a thread to read the model: {cause}"
+                    )));
+                }
+            }
+        }
     }
 
     pub fn is_full(self) -> bool {

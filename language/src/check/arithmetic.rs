@@ -87,7 +87,8 @@ impl Checker<'_> {
         verb: &str,
         span: Span,
     ) -> Outcome<(Value, Value)> {
-        let (a, b) = (self.shaped_like(a, b, span), self.shaped_like(b, a, span));
+        let (left, right) = (self.terms.shape(a.term), self.terms.shape(b.term));
+        let (a, b) = (self.shaped(a, right, span), self.shaped(b, left, span));
         if self.terms.shape(a.term) != self.terms.shape(b.term) {
             return self.mismatch(
                 verb,
@@ -100,12 +101,13 @@ impl Checker<'_> {
         Ok((a, b))
     }
 
-    fn shaped_like(&mut self, value: Value, other: Value, span: Span) -> Value {
-        let term = match self.terms.shape(other.term) {
-            shape @ Shape::Vector(length) if value.shapeless => {
+    /// Gives a shape to a value that has none yet.
+    pub(super) fn shaped(&mut self, value: Value, shape: Shape, span: Span) -> Value {
+        let term = match shape {
+            Shape::Vector(length) if value.shapeless => {
                 self.terms.add(Kind::List(vec![value.term; length]), shape, span)
             }
-            shape @ Shape::Matrix(rows, columns) if value.shapeless => {
+            Shape::Matrix(rows, columns) if value.shapeless => {
                 let row = self.terms.add(
                     Kind::List(vec![value.term; columns]),
                     Shape::Vector(columns),
@@ -187,7 +189,7 @@ impl Checker<'_> {
                 return self.mismatch("multiply", a, b, span, help);
             }
         };
-        self.spend(shape.size() / 16, span)?;
+
         Ok(self.build(Kind::Mul(a.term, b.term), shape, measure, span))
     }
 

@@ -92,7 +92,9 @@ impl Checker<'_> {
     /// Consts are read too, so that an unused one shows its errors.
     fn lets(&mut self) -> Vec<Named> {
         self.each_member(Keyword::Const, Self::written);
-        self.each_member(Keyword::Let, Self::definition)
+        let mut lets = self.table.all(&[Keyword::Let]);
+        lets.retain(|&member| matches!(self.table.members[member].statement.body, Body::Value(_)));
+        lets.into_iter().filter_map(|member| self.definition(member).ok()).collect()
     }
 
     fn energies(&mut self) -> Vec<(EnergyKind, Named)> {

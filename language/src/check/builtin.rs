@@ -8,7 +8,7 @@ use super::measure::Measure;
 use super::table::VALUES;
 use super::terms::describe;
 use super::{Checker, Outcome, Value};
-use crate::syntax::{Body, Expr, Name, Node, Relation};
+use crate::syntax::{self, Body, Expr, Name, Relation};
 use crate::{Axis, Function, Kind, Shape, Span, TermId};
 
 /// How the functions that are no [`Function`] are called.
@@ -63,23 +63,39 @@ impl Checker<'_> {
         self.unrolled(entry, name.span)?;
         let index = index.map(|index| self.whole(index)).transpose()?;
         let member = self.member(entry, index, name.span)?;
-        let arguments = self.values(arguments)?;
         self.call_member(member, arguments, span)
     }
 
     pub(super) fn wrong_count<T>(
         &mut self,
         signature: &str,
-        count: usize,
+        arguments: &[Expr],
         span: Span,
     ) -> Outcome<T> {
-        let name = signature.split('(').next().unwrap_or_default();
+        self.refuse_decimal_comma(arguments)?;
+        let (name, count) = (signature.split('(').next().unwrap_or_default(), arguments.len());
         let noun = if count == 1 { "argument" } else { "arguments" };
         self.fail(
             span,
             format!("`{name}` does not take {count} {noun}"),
             format!("write `{signature}`"),
         )
+    }
+
+    /// Refuses a comma between arguments that touches a digit on each side.
+    fn refuse_decimal_comma(&mut self, arguments: &[Expr]) -> Outcome<()> {
+        let digit = |c: char| c.is_ascii_digit();
+        let comma = arguments.windows(2).find_map(|pair| {
+            let (a, b) = (pair[0].span, pair[1].span);
+            let between_digits =
+                self.sources.text(a).ends_with(digit) && self.sources.text(b).starts_with(digit);
+            (a.end + 1 == b.start && between_digits).then_some(Span {
+                start: a.end,
+                end: b.start,
+                ..a
+            })
+        });
+        comma.map_or(Ok(()), |comma| Err(self.report(syntax::decimal_comma().placed(comma))))
     }
 
     fn builtin(&mut self, name: &Name, arguments: &[Expr], span: Span) -> Outcome<Value> {
@@ -123,10 +139,7 @@ impl Checker<'_> {
             ("dot", [_]) => {
                 self.fail(span, "`dot` is the product of two vectors", "a time derivative is `x'`")
             }
-            (_, [Expr { node: Node::Number(_), span: a }, b]) if a.end + 1 == b.span.start => {
-                Err(self.report(crate::syntax::decimal_comma().placed(a.to(b.span))))
-            }
-            _ => self.wrong_count(&signature, arguments.len(), span),
+            _ => self.wrong_count(&signature, arguments, span),
         }
     }
 
@@ -161,6 +174,10 @@ impl Checker<'_> {
 
     /// The argument that stands in `relation` to the others.
     fn extreme(&mut self, relation: Relation, arguments: &[Expr], span: Span) -> Outcome<Value> {
+        // `min(x, 0,5)` would pass for three arguments.
+        if arguments.windows(2).any(|pair| pair[0].span.end + 1 < pair[1].span.start) {
+            self.refuse_decimal_comma(arguments)?;
+        }
         let mut best = self.scalar(&arguments[0])?;
         let mut parts = vec![(best.measure, arguments[0].span)];
         for argument in &arguments[1..] {

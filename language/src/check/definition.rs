@@ -160,12 +160,12 @@ impl Checker<'_> {
         use Keyword::*;
         let Member { statement, unit, .. } = self.table.members[member];
         let (declared, span) = (Measure::declared(unit), expression.span);
-        let usual = match statement.keyword {
+        let expected = match statement.keyword {
             Kinetic | Potential | Lagrangian if unit.is_none() => Measure::Known(Dimension::ENERGY),
             Dissipation if unit.is_none() => self.energy.rate(),
             _ => declared,
         };
-        let value = self.total(expression, usual)?;
+        let value = self.value_as(expression, expected)?;
         self.demand((value.measure, span), declared, "the declared unit has");
         let shape = self.terms.shape(value.term);
         if matches!(statement.keyword, Kinetic | Potential | Lagrangian | Dissipation)
@@ -189,7 +189,7 @@ impl Checker<'_> {
     pub(super) fn call_member(
         &mut self,
         member: usize,
-        arguments: Vec<Value>,
+        arguments: &[Expr],
         span: Span,
     ) -> Outcome<Value> {
         let name = |checker: &Self| checker.table.members[member].name();
@@ -204,11 +204,11 @@ impl Checker<'_> {
             let names: Vec<&str> = names.iter().map(|name| &*name.text).collect();
             return self.wrong_count(
                 &format!("{}({})", name(self), names.join(", ")),
-                arguments.len(),
+                arguments,
                 span,
             );
         }
-        let key = (member, arguments);
+        let key = (member, self.values(arguments)?);
         match self.calls.get(&key) {
             Some(Lazy::Done(value)) => return *value,
             Some(_) => return self.cycle(member, span),

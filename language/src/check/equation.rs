@@ -27,8 +27,8 @@ impl<'a> Checker<'a> {
         let (span, known) = (lhs.span.to(rhs.span), self.unit_errors.len());
         let (left, right) = self.sides(lhs, rhs)?;
         let mut unit_errors = in_reading_order(self.unit_errors[known..].to_vec());
+        self.spend(span.range().len() * self.length(left).max(1) / 64, span)?;
         let text = one_line(self.sources.text(span));
-        self.spend(text.len() * self.length(left) / 64, span)?;
         let mut equation = |name, lhs: Value, rhs: Value| {
             let unit_errors = std::mem::take(&mut unit_errors);
             Equation { name, lhs: lhs.term, rhs: rhs.term, text: text.clone(), span, unit_errors }
@@ -98,7 +98,7 @@ impl<'a> Checker<'a> {
                 help,
             );
         };
-        let value = self.total(&assignment.value, target.measure)?;
+        let value = self.value_as(&assignment.value, target.measure)?;
         self.demand((value.measure, span), target.measure, "its name has");
         self.admit(Keyword::Linearized, value, span)?;
         let (target, value) = self.alike(target, value, "equate", name.span.to(span))?;

@@ -9,7 +9,7 @@ use super::measure::{Measure, Part};
 use super::table::VALUES;
 use super::terms::describe;
 use super::{Checker, Outcome, Value};
-use crate::syntax::{Expr, Node, Operator, Range, Relation};
+use crate::syntax::{self, Expr, Node, Operator, Range, Relation};
 use crate::{Condition, Kind, Limit, Shape, Span};
 
 /// A comparison, which may be settled without running the model.
@@ -20,6 +20,11 @@ pub enum Test {
 
 impl Checker<'_> {
     pub(super) fn value(&mut self, expression: &Expr) -> Outcome<Value> {
+        self.value_as(expression, Measure::Unknown)
+    }
+
+    /// An expression's value. If its terms differ in dimension, those that are `expected` are right.
+    pub(super) fn value_as(&mut self, expression: &Expr, expected: Measure) -> Outcome<Value> {
         let span = expression.span;
         self.spend(1, span)?;
         if self.budget.stack.is_full() {
@@ -31,10 +36,8 @@ impl Checker<'_> {
             Node::Neg(operand) => {
                 self.value(operand).and_then(|operand| self.negative(operand, span))
             }
-            Node::Chain(_, rest) if rest[0].0.is_additive() => {
-                self.total(expression, Measure::Unknown)
-            }
-            Node::Chain(first, rest) => self.product(first, rest),
+            Node::Chain(_, rest) if rest[0].0.is_additive() => self.total(expression, expected),
+            Node::Chain(first, rest) => self.product(first, rest, expected),
             Node::Power(base, exponent) => self.raised(base, exponent, span),
             Node::Prime(operand) => self.value(operand).map(|operand| self.rate(operand, span)),
             Node::Degrees(angle) => self.degrees(angle, span),
@@ -50,6 +53,7 @@ impl Checker<'_> {
                 "choose a value by it: `if(a < b, 1, 0)`",
             ),
         }?;
+        self.spend(self.terms.shape(value.term).size() / 16, span)?;
         self.sightings.note(self.terms.uses(value.term), span);
         Ok(value)
     }
@@ -176,11 +180,10 @@ impl Checker<'_> {
         Ok(value)
     }
 
-    /// An expression's value; if its terms differ in dimension, `usual` breaks a tie.
-    pub(super) fn total(&mut self, expression: &Expr, usual: Measure) -> Outcome<Value> {
+    fn total(&mut self, expression: &Expr, expected: Measure) -> Outcome<Value> {
         let mut parts = Vec::new();
         let value = self.terms_of(expression, &mut parts)?;
-        Ok(Value { measure: self.agree(&parts, usual), ..value })
+        Ok(Value { measure: self.agree(&parts, expected), ..value })
     }
 
     /// Adds up an expression's terms, and leaves it to the caller to compare their dimensions.
@@ -220,11 +223,19 @@ impl Checker<'_> {
         Ok((Value::new(lhs.term, measure), Value::new(rhs.term, measure)))
     }
 
-    fn product(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Outcome<Value> {
+    fn product(
+        &mut self,
+        first: &Expr,
+        rest: &[(Operator, Expr)],
+        expected: Measure,
+    ) -> Outcome<Value> {
         let mut product = self.value(first)?;
         let mut dotted = false;
-        for (operator, expression) in rest {
-            let (factor, span) = (self.value(expression)?, first.span.to(expression.span));
+        for (place, (operator, expression)) in rest.iter().enumerate() {
+            let is_last_factor = place + 1 == rest.len() && *operator == Operator::Times;
+            let left =
+                if is_last_factor { expected.over(product.measure) } else { Measure::Unknown };
+            let (factor, span) = (self.value_as(expression, left)?, first.span.to(expression.span));
             let is_vector = |value: Value| matches!(self.terms.shape(value.term), Shape::Vector(_));
             let vectors = is_vector(product) && is_vector(factor);
             product = match operator {
@@ -255,6 +266,9 @@ impl Checker<'_> {
             );
         }
         let (base, power) = (self.expect_scalar(value, base.span)?, self.scalar(exponent)?);
+        if matches!(exponent.node, Node::Prime(_)) && !self.terms.uses(power.term).varies() {
+            return Err(self.report(syntax::primed_constant().placed(exponent.span)));
+        }
         self.demand((power.measure, exponent.span), Measure::ONE, "an exponent must have");
         self.power(base, power, span)
     }

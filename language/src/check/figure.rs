@@ -70,12 +70,17 @@ impl Checker<'_> {
         };
         let (optional, times) = figure.optional;
         if arguments.len().checked_sub(figure.required.len()).is_none_or(|extra| extra > times) {
-            return self.wrong_count(figure.signature, arguments.len(), name.span);
+            return self.wrong_count(figure.signature, arguments, name.span);
         }
         let kinds = figure.required.iter().copied().chain(std::iter::repeat(optional));
+        let values = self.values(arguments)?;
+        let in_space = values.iter().any(|value| self.terms.shape(value.term) == Shape::Vector(3));
         let mut terms = Vec::new();
-        for (argument, kind) in arguments.iter().zip(kinds) {
-            let value = self.value(argument)?;
+        for ((argument, mut value), kind) in arguments.iter().zip(values).zip(kinds) {
+            if kind == Argument::Point {
+                value =
+                    self.shaped(value, Shape::Vector(if in_space { 3 } else { 2 }), argument.span);
+            }
             let place = terms.first().map(|&first| self.terms.shape(first));
             self.check_argument(figure, kind, self.terms.shape(value.term), place, argument.span)?;
             // Lengths go unchecked, since a drawing may scale a force or fix a size by a number.

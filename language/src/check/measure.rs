@@ -85,9 +85,9 @@ impl Measure {
 }
 
 impl Checker<'_> {
-    /// The measure of terms that are added or compared. Those in the minority are at fault;
-    /// a tie goes to `usual`, and then to the first.
-    pub(super) fn agree(&mut self, parts: &[Part], usual: Measure) -> Measure {
+    /// The measure of terms that are added or compared. The `expected` dimension is the right
+    /// one if any term has it; else that of most terms, and in a tie that of the first.
+    pub(super) fn agree(&mut self, parts: &[Part], expected: Measure) -> Measure {
         let known = || parts.iter().filter_map(|&(measure, span)| Some((measure.known()?, span)));
         let Some((first, _)) = known().next() else {
             let numbers = parts.iter().all(|(measure, _)| *measure == Measure::Number);
@@ -98,7 +98,8 @@ impl Checker<'_> {
         }
         let mut counts = HashMap::<Dimension, usize>::new();
         known().for_each(|(dimension, _)| *counts.entry(dimension).or_default() += 1);
-        let rank = |dimension: Dimension| (counts[&dimension], usual == Measure::Known(dimension));
+        let rank =
+            |dimension: Dimension| (expected == Measure::Known(dimension), counts[&dimension]);
         let Some((right, example)) = known().rev().max_by_key(|&(dimension, _)| rank(dimension))
         else {
             return Measure::Unknown;
@@ -107,8 +108,9 @@ impl Checker<'_> {
         for (dimension, span) in known().filter(|&(dimension, _)| dimension != right) {
             settled &= rank(dimension) < rank(right);
             let others = format!("{} has {right}", self.quote(example));
-            let factor =
-                right.over(dimension).map(|factor| format!("it lacks a factor in {factor}"));
+            let factor = right
+                .over(dimension)
+                .map(|factor| format!("a factor of dimension {factor} would mend it"));
             self.clash(span, dimension, &others, factor);
         }
         if settled { Measure::Known(right) } else { Measure::Unknown }
@@ -121,7 +123,7 @@ impl Checker<'_> {
         {
             let help = wanted.over(found).map(|factor| {
                 format!(
-                    "it lacks a factor in {factor}; a bare number has no unit, but a `param` may"
+                    "a factor of dimension {factor} would mend it; a bare number has no unit, but a `param` may"
                 )
             });
             self.clash(span, found, &format!("{why} {wanted}"), help);

@@ -44,9 +44,10 @@ pub fn model(
 ) -> Result<Checked, Vec<Diagnostic>> {
     let mut errors = files.errors.clone();
     let settings = assignments("--set", &request.settings, sources, &mut errors);
-    // A case may set the consts that number the cases, so it is found with the file's own.
+    // A case may set the consts that number the cases, so it is found before it is adopted.
     let case = request.case.as_ref().and_then(|name| {
         let mut finder = Checker::new(files, sources, stack);
+        finder.adopt(None, &settings, true);
         let case = finder.find_case(name, request.skip_unknown);
         errors.append(&mut finder.errors);
         case

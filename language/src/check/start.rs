@@ -93,7 +93,7 @@ impl Checker<'_> {
         held: bool,
         measure: Measure,
     ) -> Outcome<(Start, Span)> {
-        let (value, span) = (self.total(expression, measure)?, expression.span);
+        let (value, span) = (self.value_as(expression, measure)?, expression.span);
         if self.terms.shape(value.term) != Shape::Scalar {
             return self.fail(
                 span,

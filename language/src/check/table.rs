@@ -188,6 +188,9 @@ impl<'a> Checker<'a> {
                 if let Some(original) = rival.map(|(_, rival)| rival).or(members.get(&index)) {
                     self.replace(original, &mut member)?;
                 }
+                let texts = member.description.map_or(0, |text| text.len())
+                    + member.unit.map_or(0, |unit| unit.text.len());
+                self.spend(texts / 64, statement.name.span)?;
                 if whole {
                     members.clear();
                 }

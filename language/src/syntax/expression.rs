@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use num_rational::BigRational;
 
-use super::parser::{Parsed, Parser};
+use super::parser::{Parsed, Parser, is_elementary};
 use super::token::Token;
-use super::{Expr, Name, Node, Operator, Range};
+use super::{Expr, Name, Node, Operator, Range, habit};
 use crate::{Diagnostic, Span};
 
 impl Parser<'_> {
@@ -94,20 +94,24 @@ impl Parser<'_> {
         if !self.eat('^') {
             return Ok(base);
         }
+        match (self.peek(), self.second()) {
+            (Token::Number(_), _) => self.refuse_call_of_power(&base, 1)?,
+            (Token::Operator(_), Token::Number(_)) => self.refuse_call_of_power(&base, 2)?,
+            _ => {}
+        }
         let exponent = self.signed()?;
-        self.refuse_call_of_power(&base)?;
         Ok(self.built(base.span, Node::Power(base.into(), exponent.into())))
     }
 
-    /// `sin^2(x)`.
-    fn refuse_call_of_power(&self, base: &Expr) -> Parsed<()> {
+    /// `sin^2(x)`, where the argument would start so many tokens ahead.
+    fn refuse_call_of_power(&self, base: &Expr, ahead: usize) -> Parsed<()> {
         match &base.node {
-            Node::Name(name)
-                if self.peek().starts_operand()
-                    && crate::Function::ALL.iter().any(|function| function.name() == &**name) =>
-            {
-                Err(Diagnostic::at(self.since(base.span), "a power goes after the argument")
-                    .help(format!("write `{name}(x)^2`")))
+            Node::Name(name) if is_elementary(name) && self.ahead(ahead).0.starts_operand() => {
+                Err(Diagnostic::at(self.since(base.span), "a power goes after the argument").help(
+                    format!(
+                        "write `{name}(x)^2`; an inverse has a name of its own, such as `asin`"
+                    ),
+                ))
             }
             _ => Ok(()),
         }
@@ -119,9 +123,7 @@ impl Parser<'_> {
             let (start, here) = (operand.span, self.span());
             let node = match *self.peek() {
                 Token::Mark('\'') if matches!(operand.node, Node::Number(_)) => {
-                    return Err(Diagnostic::at(start.to(here), "a prime on a number").help(
-                        "the square of a rate is `r'^2`, and the rate of a square `(r^2)'`",
-                    ));
+                    return Err(habit::primed_constant().placed(start.to(here)));
                 }
                 Token::Mark('\'') => {
                     self.advance();
@@ -133,7 +135,7 @@ impl Parser<'_> {
                 }
                 Token::Superscript(power) => {
                     self.advance();
-                    self.refuse_call_of_power(&operand)?;
+                    self.refuse_call_of_power(&operand, 0)?;
                     let node = Node::Number(Rc::new(BigRational::from_integer(power.into())));
                     Node::Power(operand.into(), Expr { node, span: here }.into())
                 }

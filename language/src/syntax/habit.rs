@@ -11,6 +11,11 @@ pub fn decimal_comma() -> Diagnostic {
         .help("write decimals with a point, as in `0.5`, and thousands with no separator")
 }
 
+pub fn primed_constant() -> Diagnostic {
+    Diagnostic::new("a prime on a number")
+        .help("the square of a rate is `r'^2`, and the rate of a square `(r^2)'`")
+}
+
 pub fn accent() -> Diagnostic {
     Diagnostic::new("an accent inside a name").help(
         "a dot is a time derivative only over a one-letter name, as in `θ̇`; \

@@ -12,8 +12,9 @@ use crate::{Diagnostic, Limit, Span};
 
 /// The tokens of `text`, which is the text numbered `source`.
 pub fn tokens(text: &str, source: u32) -> Vec<(Token, Span)> {
-    let most_digits = Limit::DIGITS.get();
-    let mut lexer = Lexer { text, source, start: 0, at: 0, most_digits, tokens: Vec::new() };
+    let (most_digits, most_letters) = (Limit::DIGITS.get(), Limit::NAME_LETTERS.get());
+    let mut lexer =
+        Lexer { text, source, start: 0, at: 0, most_digits, most_letters, tokens: Vec::new() };
     while let Some(c) = lexer.rest().chars().next() {
         lexer.start = lexer.at;
         if let Err(fault) = lexer.token(c) {
@@ -48,6 +49,7 @@ struct Lexer<'a> {
     start: usize,
     at: usize,
     most_digits: usize,
+    most_letters: usize,
     tokens: Vec<(Token, Span)>,
 }
 
@@ -209,6 +211,9 @@ impl<'a> Lexer<'a> {
                 None => break,
             }
             self.at += c.len_utf8();
+        }
+        if name.len() > self.most_letters {
+            return Err(Limit::NAME_LETTERS.refusal());
         }
         if accented {
             return Err(habit::accent());

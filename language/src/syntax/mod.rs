@@ -10,7 +10,7 @@ mod token;
 mod tree;
 mod unit;
 
-pub use habit::decimal_comma;
+pub use habit::{decimal_comma, primed_constant};
 pub use lexer::spell_name;
 pub use parser::{Parser, fragment, statements};
 pub use tree::*;

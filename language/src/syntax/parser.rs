@@ -1,8 +1,9 @@
 //! The cursor over one statement's tokens, and what it says when it meets the wrong one.
 
 use super::token::{self, Token};
-use super::{Name, Statement, habit, lexer};
-use crate::{Diagnostic, Limit, Sources, Span, units};
+use super::{Keyword, Name, Statement, habit, lexer};
+use crate::source::brief;
+use crate::{Diagnostic, Function, Limit, Sources, Span, units};
 
 pub type Parsed<T> = Result<T, Diagnostic>;
 
@@ -29,6 +30,10 @@ pub fn fragment<'a, T>(
     parser.finish().map(|()| parsed)
 }
 
+pub fn is_elementary(name: &str) -> bool {
+    Function::ALL.iter().any(|function| function.name() == name)
+}
+
 pub struct Parser<'a> {
     text: &'a str,
     /// The last is [`Token::End`].
@@ -36,18 +41,18 @@ pub struct Parser<'a> {
     pub(super) at: usize,
     pub(super) depth: usize,
     most_depth: usize,
-    /// A correct statement of this kind, to show where no better help is known.
-    pub(super) example: Option<&'static str>,
+    /// The kind of statement being read, whose example is shown where no better help is known.
+    pub(super) keyword: Option<Keyword>,
 }
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, all: Span, mut tokens: Vec<(Token, Span)>, most_depth: usize) -> Self {
         let end = tokens.last().map_or(all.end, |(_, span)| span.end);
         tokens.push((Token::End, Span { start: end, end, ..all }));
-        Self { text, tokens, at: 0, depth: 0, most_depth, example: None }
+        Self { text, tokens, at: 0, depth: 0, most_depth, keyword: None }
     }
 
-    fn ahead(&self, count: usize) -> &(Token, Span) {
+    pub(super) fn ahead(&self, count: usize) -> &(Token, Span) {
         &self.tokens[(self.at + count).min(self.tokens.len() - 1)]
     }
 
@@ -182,21 +187,30 @@ impl<'a> Parser<'a> {
             Token::Bad(fault) => return (**fault).clone(),
             Token::End => "nothing more".to_owned(),
             Token::Text(_) => "a string".to_owned(),
-            _ => format!("`{}`", crate::source::brief(self.written(self.span()))),
+            _ => format!("`{}`", brief(self.written(self.span()))),
         };
         let fault = Diagnostic::at(self.span(), format!("expected {wanted}, found {found}"));
         Diagnostic {
-            help: self.example.map(|example| format!("write it as in `{example}`")),
+            help: self.keyword.map(|keyword| format!("write it as in `{}`", keyword.example())),
             ..fault
         }
     }
 
     fn missing_operator(&self) -> Diagnostic {
         let (before, before_span) = self.previous();
-        let left = crate::source::brief(self.written(*before_span));
-        let right = crate::source::brief(self.written(self.span()));
+        let shown = |token: &Token, span| match token {
+            Token::Mark('(' | ')') => "(…)".to_owned(),
+            Token::Mark('[' | ']') => "[…]".to_owned(),
+            Token::Mark(_) | Token::Superscript(_) => format!("…{}", brief(self.written(span))),
+            _ => brief(self.written(span)),
+        };
+        let (left, right) = (shown(before, *before_span), shown(self.peek(), self.span()));
+        let gives_a_value = matches!(
+            self.keyword,
+            Some(Keyword::Param | Keyword::Const | Keyword::Coord | Keyword::Input)
+        );
         let help = match (before, self.peek()) {
-            (Token::Name(name), _) if crate::Function::ALL.iter().any(|f| f.name() == &**name) => {
+            (Token::Name(name), _) if is_elementary(name) => {
                 format!("a function's argument goes in brackets: `{name}({right})`")
             }
             (_, Token::Name(name)) if ["and", "or"].contains(&&**name) => {
@@ -205,9 +219,11 @@ impl<'a> Parser<'a> {
             (Token::Number(_), Token::Number(_)) => {
                 "write a number without spaces, and put `*` or `,` between two".to_owned()
             }
-            (Token::Number(_), Token::Name(name)) if units::is_unit(name) => format!(
-                "a product is `{left}*{right}`; a unit goes before the `=`, as in `param l: m = 2`"
-            ),
+            (Token::Number(_), Token::Name(name)) if gives_a_value && units::is_unit(name) => {
+                format!(
+                    "a product is `{left}*{right}`; a unit goes before the `=`, as in `param l: m = 2`"
+                )
+            }
             _ => format!("a product needs its `*`: `{left}*{right}`"),
         };
         let message = format!("an operator is missing between `{left}` and `{right}`");

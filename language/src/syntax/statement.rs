@@ -26,7 +26,7 @@ impl Parser<'_> {
     fn head(&mut self) -> Parsed<(Keyword, Name)> {
         let word = self.name().map_err(|_| self.expected("a statement"))?;
         let keyword = Keyword::named(&word.text).ok_or_else(|| self.no_keyword(&word))?;
-        self.example = Some(keyword.example());
+        self.keyword = Some(keyword);
         let nameless = matches!(keyword, Keyword::Title | Keyword::Extends | Keyword::Linearized);
         Ok((keyword, if nameless { word } else { self.name()? }))
     }

@@ -54,8 +54,10 @@ pub fn group(tokens: &[(Token, Span)]) -> Vec<Vec<(Token, Span)>> {
     for line in tokens.split(|(token, _)| *token == Token::LineBreak) {
         let Some((first, _)) = line.first() else { continue };
         let last = statements.last().and_then(|statement| statement.last());
-        let joined =
-            last.is_some_and(|(last, _)| open > 0 || last.joins_lines() || first.joins_lines());
+        // The rest of a line is skipped after a bad token, and may have asked for the next line.
+        let goes_on =
+            |last: &Token| open > 0 || last.joins_lines() || matches!(last, Token::Bad(_));
+        let joined = last.is_some_and(|(last, _)| goes_on(last) || first.joins_lines());
         match statements.last_mut() {
             Some(statement) if joined && !opens_statement(line) => {
                 statement.extend_from_slice(line)
@@ -78,6 +80,10 @@ pub fn group(tokens: &[(Token, Span)]) -> Vec<Vec<(Token, Span)>> {
 
 /// No expression holds a keyword and then a name, so a forgotten bracket spoils one statement only.
 fn opens_statement(line: &[(Token, Span)]) -> bool {
-    matches!(line, [(Token::Name(word), _), (second @ Token::Name(_), _), ..]
-        if Keyword::named(word).is_some() && !second.is_word("in"))
+    let [(Token::Name(word), _), (second, _), ..] = line else { return false };
+    match (Keyword::named(word), second) {
+        (Some(Keyword::Title | Keyword::Extends), Token::Text(_)) => true,
+        (Some(_), Token::Name(name)) => &**name != "in",
+        _ => false,
+    }
 }
