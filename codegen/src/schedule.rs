@@ -108,7 +108,8 @@ pub fn split(tape: &Tape, limit: usize) -> (Vec<Part>, usize) {
     (parts, length)
 }
 
-fn steps(tape: &Tape) -> Vec<Step> {
+/// All that `tape` computes, in order.
+pub fn steps(tape: &Tape) -> Vec<Step> {
     let mut steps = Vec::new();
     // Where the last step began.
     let mut start = Value(0);

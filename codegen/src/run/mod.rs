@@ -1,7 +1,9 @@
 //! Runs a [`Program`] in memory: a [`Machine`] holds its code, and an [`Instance`] one set of
-//! parameters. The interpreter is the reference for every target.
+//! parameters. The interpreter is the reference for the JIT and for every target.
 
 mod interpreter;
+#[cfg(feature = "jit")]
+mod jit;
 
 use std::sync::Arc;
 
@@ -11,6 +13,8 @@ use crate::program::{ASSEMBLY_STEPS, Layout, Preset, Program, Role, Routine};
 #[derive(Clone)]
 pub struct Machine {
     program: Arc<Program>,
+    #[cfg(feature = "jit")]
+    compiled: Arc<jit::Routines>,
 }
 
 /// A program with values for its parameters.
@@ -54,7 +58,25 @@ impl<'a> Arguments<'a> {
 impl Machine {
     /// Interprets `program`.
     pub fn new(program: &Program) -> Self {
-        Self { program: Arc::new(program.clone()) }
+        Self::compiled(program, &[])
+    }
+
+    /// Like [`Self::new`], but compiles each routine in these `roles` to machine code when it is first
+    /// called. Its sines and cosines are then those of generated Rust; all else rounds as before.
+    /// Without the feature `jit`, or where the system allows no such code, it is interpreted still.
+    #[cfg_attr(not(feature = "jit"), expect(unused_variables, reason = "nothing is compiled"))]
+    pub fn compiled(program: &Program, roles: &[Role]) -> Self {
+        Self {
+            program: Arc::new(program.clone()),
+            #[cfg(feature = "jit")]
+            compiled: Arc::new(jit::Routines::new(roles)),
+        }
+    }
+
+    /// Whether the routine in this role runs as machine code. Compiles it, if that is still to do.
+    #[cfg(feature = "jit")]
+    pub fn is_compiled(&self, role: Role) -> bool {
+        self.compiled.get(&self.program, role).is_some()
     }
 
     /// The program that it runs.
@@ -105,7 +127,16 @@ impl Instance {
     /// # Panics
     /// If the program has no such routine, if an argument is too short for it, or if `out` is not of
     /// its [size](Machine::size).
+    #[inline]
     pub fn call(&self, role: Role, arguments: Arguments, out: &mut [f64]) {
+        #[cfg(feature = "jit")]
+        if let Some(code) = self.machine.compiled.get(&self.machine.program, role) {
+            return code.run(&self.constants, &arguments, out);
+        }
+        self.interpret(role, arguments, out);
+    }
+
+    fn interpret(&self, role: Role, arguments: Arguments, out: &mut [f64]) {
         let Some(routine) = self.machine.program.routines.get(&role) else {
             panic!("the program has no routine for {role:?}");
         };

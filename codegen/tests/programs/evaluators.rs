@@ -8,7 +8,16 @@ use crate::fixtures;
 use crate::samples::assert_close;
 
 fn machines(program: &Program) -> Vec<Machine> {
-    vec![Machine::new(program)]
+    vec![Machine::new(program), compiled(program)]
+}
+
+/// With the feature `jit`, every routine of it is machine code.
+fn compiled(program: &Program) -> Machine {
+    let roles: Vec<_> = program.routines.keys().copied().collect();
+    let machine = Machine::compiled(program, &roles);
+    #[cfg(feature = "jit")]
+    assert!(roles.iter().all(|&role| machine.is_compiled(role)));
+    machine
 }
 
 fn with(routine: Routine) -> Program {
@@ -87,5 +96,50 @@ fn a_short_argument_panics() {
         let instance = machine.instance(&[1.0]);
         let call = || instance.evaluate(Role::Outputs, Arguments::new(0.0, &[0.0; 3], &[]));
         assert!(std::panic::catch_unwind(std::panic::AssertUnwindSafe(call)).is_err());
+    }
+}
+
+#[cfg(feature = "jit")]
+mod jit {
+    use super::*;
+    use crate::rust::sin_cos::{Real, hard_angles};
+    use crate::samples::Sample;
+
+    #[test]
+    fn it_equals_the_interpreter() {
+        for program in fixtures::all() {
+            let machines = [compiled(&program), Machine::new(&program)];
+            for sample in [0, 1].map(|seed| Sample::new(&program, seed)) {
+                let instances = machines.each_ref().map(|m| m.instance(&sample.parameters));
+                for &role in program.routines.keys() {
+                    let [found, expected] =
+                        instances.each_ref().map(|i| i.evaluate(role, sample.arguments()));
+                    assert_close(&found, &expected, 1e-13, &format!("{}: {role:?}", program.name));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn its_sines_and_cosines_are_those_of_printed_rust() {
+        let program = with(list(|b| {
+            let pair = |index| {
+                [Function::Sin, Function::Cos].map(|f| b.read(Source::State, index).call(f))
+            };
+            (0..3).flat_map(pair).collect()
+        }));
+        let instance = compiled(&program).instance(&[1.0]);
+        for angles in hard_angles().windows(3) {
+            let expected = angles.iter().flat_map(|&angle| <[f64; 2]>::from(Real::sin_cos(angle)));
+            let found = instance.evaluate(Role::Outputs, Arguments::new(0.0, angles, &[]));
+            assert_eq!(found, expected.collect::<Vec<_>>(), "at {angles:?}");
+        }
+    }
+
+    #[test]
+    fn only_what_is_asked_for_is_compiled() {
+        let machine = Machine::compiled(&fixtures::bare(), &[Role::Rhs, Role::Assemble]);
+        let roles = [Role::Rhs, Role::InitialState, Role::Energy, Role::Assemble];
+        assert_eq!(roles.map(|role| machine.is_compiled(role)), [true, false, false, false]);
     }
 }

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive, Zero};
 
-use super::system::real::Real;
+pub use super::system::real::Real;
 
 /// Binary places of the reference.
 const BITS: i32 = 200;

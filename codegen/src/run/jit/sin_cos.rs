@@ -1,0 +1,123 @@
+//! The sine and cosine of generated Rust, operation for operation, on vectors of two angles.
+
+use std::f64::consts::FRAC_2_PI;
+
+use cranelift_codegen::cursor::{Cursor, FuncCursor};
+use cranelift_codegen::ir::condcodes::FloatCC;
+use cranelift_codegen::ir::types::{F64X2, I64X2};
+use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value};
+
+use super::lower::call;
+use crate::targets::rust::sin_cos::{
+    self as kernel, COSINE, MAX_CANCELLATION, QUARTER_TURN, ROUND, SINE,
+};
+
+/// The vectors of the sines and of the cosines of one or two angles.
+pub fn sin_cos(code: &mut FuncCursor, pointer: Type, angles: &[Value]) -> [Value; 2] {
+    let vector = pack(code, angles);
+    let (pair, accurate) = Vectors(code).by_quadrant(vector);
+
+    let [careful, done] = [(); 2].map(|()| code.func.dfg.make_block());
+    let accurate = code.ins().vall_true(accurate);
+    code.ins().brif(accurate, done, &pair.map(Into::into), careful, &[]);
+
+    code.insert_block(careful);
+    code.func.layout.set_cold(careful);
+    let pair = [sin as *const (), cos as *const ()].map(|function| {
+        let lanes: Vec<_> =
+            angles.iter().map(|&angle| call(code, pointer, function, &[angle])).collect();
+        pack(code, &lanes)
+    });
+    code.ins().jump(done, &pair.map(Into::into));
+
+    code.insert_block(done);
+    [(); 2].map(|()| code.func.dfg.append_block_param(done, F64X2))
+}
+
+fn pack(code: &mut FuncCursor, lanes: &[Value]) -> Value {
+    let first = code.ins().splat(F64X2, lanes[0]);
+    lanes.get(1).map_or(first, |&second| code.ins().insertlane(first, second, 1))
+}
+
+extern "C" fn sin(angle: f64) -> f64 {
+    kernel::sin_cos(angle).0
+}
+
+extern "C" fn cos(angle: f64) -> f64 {
+    kernel::sin_cos(angle).1
+}
+
+struct Vectors<'a, 'f>(&'a mut FuncCursor<'f>);
+
+impl Vectors<'_, '_> {
+    fn by_quadrant(&mut self, angle: Value) -> ([Value; 2], Value) {
+        let rounded = self.line(ROUND, FRAC_2_PI, angle);
+        let round = self.constant(F64X2, ROUND.to_bits());
+        let turns = self.0.ins().fsub(rounded, round);
+        let rest = QUARTER_TURN.into_iter().fold(angle, |rest, part| {
+            let whole = self.times(part, turns);
+            self.0.ins().fsub(rest, whole)
+        });
+        let [sin, cos] = self.near_zero(rest).map(|value| self.cast(I64X2, value));
+
+        // The quadrant's low bit swaps the two. Its high bit negates the sine, and their sum the cosine.
+        let quadrant = self.cast(I64X2, rounded);
+        let (low, high) =
+            (self.0.ins().ishl_imm_u(quadrant, 63), self.0.ins().ishl_imm_u(quadrant, 62));
+        let (one, sign, zero) =
+            (self.constant(I64X2, 1), self.constant(I64X2, 1 << 63), self.constant(I64X2, 0));
+        let odd = self.0.ins().band(quadrant, one);
+        let (mask, difference) = (self.0.ins().isub(zero, odd), self.0.ins().bxor(sin, cos));
+        let swap = self.0.ins().band(difference, mask);
+        let sin_sign = self.0.ins().band(high, sign);
+        let cos_sign = self.0.ins().bxor(sin_sign, low);
+        let pair = [(sin, sin_sign), (cos, cos_sign)].map(|(value, sign)| {
+            let signed = self.0.ins().bxor(value, sign);
+            let swapped = self.0.ins().bxor(signed, swap);
+            self.cast(F64X2, swapped)
+        });
+
+        let (angle, rest) = (self.0.ins().fabs(angle), self.0.ins().fabs(rest));
+        let limit = self.times(MAX_CANCELLATION, rest);
+        (pair, self.0.ins().fcmp(FloatCC::LessThanOrEqual, angle, limit))
+    }
+
+    fn near_zero(&mut self, r: Value) -> [Value; 2] {
+        let r2 = self.0.ins().fmul(r, r);
+        let (r3, r4) = (self.0.ins().fmul(r, r2), self.0.ins().fmul(r2, r2));
+        let r8 = self.0.ins().fmul(r4, r4);
+        let [sine, cosine] = [SINE, COSINE].map(|c| {
+            let [low, middle, high] = [0, 2, 4].map(|i| self.line(c[i], c[i + 1], r2));
+            let sum = self.add_product(low, r4, middle);
+            self.add_product(sum, r8, high)
+        });
+        let (half, tail) = (self.times(0.5, r2), self.0.ins().fmul(r4, cosine));
+        let (one, drop) = (self.constant(F64X2, 1f64.to_bits()), self.0.ins().fsub(half, tail));
+        [self.add_product(r, r3, sine), self.0.ins().fsub(one, drop)]
+    }
+
+    /// `offset + slope * x`.
+    fn line(&mut self, offset: f64, slope: f64, x: Value) -> Value {
+        let (product, offset) = (self.times(slope, x), self.constant(F64X2, offset.to_bits()));
+        self.0.ins().fadd(product, offset)
+    }
+
+    fn add_product(&mut self, sum: Value, a: Value, b: Value) -> Value {
+        let product = self.0.ins().fmul(a, b);
+        self.0.ins().fadd(sum, product)
+    }
+
+    fn times(&mut self, factor: f64, x: Value) -> Value {
+        let factor = self.constant(F64X2, factor.to_bits());
+        self.0.ins().fmul(x, factor)
+    }
+
+    fn constant(&mut self, kind: Type, bits: u64) -> Value {
+        let constant = self.0.func.dfg.constants.insert(bits.to_le_bytes().repeat(2).into());
+        self.0.ins().vconst(kind, constant)
+    }
+
+    fn cast(&mut self, kind: Type, value: Value) -> Value {
+        self.0.ins().bitcast(kind, MemFlagsData::new(), value)
+    }
+}
