@@ -1,5 +1,7 @@
 //! Integrators and events for equations of motion.
 
+#[cfg(feature = "batch")]
+mod batch;
 mod diagnosis;
 mod differences;
 mod events;
@@ -12,6 +14,8 @@ mod signals;
 mod simulation;
 mod system;
 
+#[cfg(feature = "batch")]
+pub use batch::{Batched, LANES, Lanes, map_in_order};
 pub use diagnosis::{Singularity, diagnose};
 pub use methods::Method;
 pub use signals::{Measure, Statistic};

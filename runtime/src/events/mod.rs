@@ -5,4 +5,6 @@ mod scan;
 mod switches;
 
 pub use requirements::Requirements;
+#[cfg(feature = "batch")]
+pub use scan::may_vanish;
 pub use switches::{Switches, Verdict};

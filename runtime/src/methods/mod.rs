@@ -122,6 +122,37 @@ pub trait Stepper {
     fn evaluations(&self) -> u64;
 }
 
+/// A cautious first step, from which an adaptive method soon grows.
+fn first_step(x: &[f64], rates: &[f64], span: f64) -> f64 {
+    let speeds = x.iter().zip(rates).map(|(x, rate)| rate.abs() / (1.0 + x.abs()));
+    (0.01 / speeds.fold(1.0, f64::max)).min(1e-3 * span)
+}
+
+/// Whether a step from `t` is lost in the rounding of `t`.
+#[inline(always)]
+fn underflows(t: f64, h: f64) -> bool {
+    h < 4.0 * f64::EPSILON * t.abs() + 1e-140
+}
+
+/// Counts the tiny steps that meet NaN. Rounding can hold a state on the edge of its domain while
+/// time creeps on, so that the step never underflows.
+struct Stalls {
+    tiny: f64,
+    count: u32,
+}
+
+impl Stalls {
+    fn new(span: f64) -> Self {
+        Self { tiny: 1e-9 * span, count: 0 }
+    }
+
+    /// Notes a step that met NaN, and says whether to give up.
+    fn too_many(&mut self, h: f64) -> bool {
+        self.count += u32::from(h < self.tiny);
+        self.count > 1000
+    }
+}
+
 /// The first coordinate whose entries in a state, or in its rates, are not finite.
 #[inline]
 pub fn not_finite(x: &[f64]) -> Option<usize> {

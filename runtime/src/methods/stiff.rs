@@ -7,9 +7,7 @@ use diffsol::{
     OdeSolverStopReason,
 };
 
-use super::dop853::stages::{first_step, underflows};
-use super::dop853::{STALLS, TINY};
-use super::{Attempt, Breakdown, Step, Stepper, not_finite};
+use super::{Attempt, Breakdown, Stalls, Step, Stepper, first_step, not_finite, underflows};
 use crate::System;
 use crate::linear::dot;
 use crate::motion::{Motion, Rates, distance};
@@ -98,7 +96,7 @@ fn solve(
         tolerance,
         span,
         x,
-        stalls: 0,
+        stalls: Stalls::new(span),
         usable: false,
         equations: std::marker::PhantomData,
     });
@@ -112,7 +110,7 @@ struct Stiff<'a, E, M> {
     tolerance: f64,
     span: f64,
     x: NalgebraVec<f64>,
-    stalls: u32,
+    stalls: Stalls,
     /// Whether the solver's history is that of a step that was taken.
     usable: bool,
     equations: std::marker::PhantomData<E>,
@@ -133,7 +131,7 @@ where
         {
             return;
         }
-        let h = first_step(step.x0.iter().copied(), step.rates0.iter().copied(), self.span);
+        let h = first_step(&step.x0, &step.rates0, self.span);
         let state = self.solver.state_mut();
         state.y.batch_as_mut_slice(0).copy_from_slice(&step.x0);
         state.dy.batch_as_mut_slice(0).copy_from_slice(&step.rates0);
@@ -168,8 +166,8 @@ where
         }
         (self.rates)(step.t1, &step.x1, &mut step.rates1);
         let h = step.t1 - step.t0;
-        self.stalls += u32::from(met_nan.get().is_some() && h < TINY * self.span);
-        let stuck = !sliver && (!self.usable || underflows(step.t0, h) || self.stalls > STALLS);
+        let stalled = met_nan.get().is_some() && self.stalls.too_many(h);
+        let stuck = !sliver && (!self.usable || underflows(step.t0, h) || stalled);
         if stuck || not_finite(&step.rates1).is_some() {
             self.usable = false;
             return Attempt::Failed(

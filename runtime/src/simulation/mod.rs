@@ -31,12 +31,12 @@ pub enum Rows {
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 pub struct Simulation {
-    until: f64,
-    start: Option<(f64, Vec<f64>)>,
-    method: Method,
+    pub(crate) until: f64,
+    pub(crate) start: Option<(f64, Vec<f64>)>,
+    pub(crate) method: Method,
     rows: Rows,
     keep_going: bool,
-    audit: bool,
+    pub(crate) audit: bool,
 }
 
 impl Simulation {

@@ -30,10 +30,9 @@ pub struct Report {
 }
 
 impl Report {
-    /// The report of a run that could not start.
-    pub(crate) fn unstarted(failure: Failure, t: f64, x: Vec<f64>) -> Self {
+    pub(crate) fn without_steps(outcome: Result<(), Failure>, t: f64, x: Vec<f64>) -> Self {
         Self {
-            outcome: Err(failure),
+            outcome,
             t,
             x,
             crossings: Vec::new(),

@@ -9,7 +9,7 @@ use crate::{System, diagnose};
 
 impl Simulation {
     /// The start as a step of no length, or the report of why there can be no run.
-    pub(super) fn first_step<S: System + ?Sized>(&self, system: &S) -> Result<Step, Box<Report>> {
+    pub(crate) fn first_step<S: System + ?Sized>(&self, system: &S) -> Result<Step, Box<Report>> {
         let (t, x) = self.start.clone().unwrap_or_else(|| {
             let mut x = vec![0.0; 2 * system.coordinates()];
             system.initial_state(&mut x);
@@ -20,7 +20,7 @@ impl Simulation {
             .map_err(Failure::Settings)
             .and_then(|()| check_start(system, t, &x));
         if let Err(failure) = checked {
-            return Err(Box::new(Report::unstarted(failure, t, x)));
+            return Err(Box::new(Report::without_steps(Err(failure), t, x)));
         }
         let mut rates = vec![0.0; x.len()];
         Motion::new(system).rates(t, &x, &mut rates);

@@ -2,6 +2,8 @@
 
 mod allocation;
 mod audit;
+#[cfg(feature = "batch")]
+mod batch;
 mod constraints;
 mod failures;
 mod measures;

@@ -1,30 +1,23 @@
 //! Dormand and Prince's explicit Runge–Kutta method of order 8, with error estimates of orders 5
 //! and 3 and dense output of order 7.
 
+mod control;
 pub mod stages;
 mod table;
 
-use super::{Attempt, Breakdown, Step, Stepper};
+use super::{Attempt, Breakdown, Stalls, Step, Stepper};
 use crate::System;
 use crate::motion::{Motion, Rates};
-use stages::{combine, first_step, stage, step_factor, try_step, underflows};
+pub use control::Control;
+use stages::{combine, stage, try_step};
 use table::DENSE;
 pub use table::END;
-
-/// How many tiny trials may meet NaN. Rounding can hold a state on the edge of its domain for ever.
-pub const STALLS: u32 = 1000;
-
-/// What fraction of a run makes a step tiny.
-pub const TINY: f64 = 1e-9;
 
 pub struct Dop853<'a, S: ?Sized> {
     motion: Motion<'a, S>,
     tolerance: f64,
-    span: f64,
-    /// The step to try next.
-    h: f64,
-    refused: bool,
-    stalls: u32,
+    control: Control,
+    stalls: Stalls,
     /// The coordinate at which the last refused trial met NaN.
     not_finite: Option<usize>,
     /// The rates at all 16 stages.
@@ -36,15 +29,12 @@ pub struct Dop853<'a, S: ?Sized> {
 
 impl<'a, S: System + ?Sized> Dop853<'a, S> {
     pub fn new(system: &'a S, tolerance: f64, start: &Step, until: f64) -> Self {
-        let (n, span) = (start.x1.len(), until - start.t1);
-        let h = first_step(start.x1.iter().copied(), start.rates1.iter().copied(), span);
+        let n = start.x1.len();
         Self {
             motion: Motion::new(system),
             tolerance,
-            span,
-            h: h.max(16.0 * f64::EPSILON * start.t1.abs()),
-            refused: false,
-            stalls: 0,
+            control: Control::new(start, until),
+            stalls: Stalls::new(until - start.t1),
             not_finite: None,
             k: vec![0.0; 16 * n],
             dense: Vec::with_capacity(n),
@@ -52,22 +42,20 @@ impl<'a, S: System + ?Sized> Dop853<'a, S> {
         }
     }
 
+    /// Blames NaN for a step that was not taken, where it is to blame.
     #[cold]
-    fn refuse(&mut self, step: &Step, error: f64) -> Attempt {
-        let h = step.t1 - step.t0;
-        let n = step.x0.len();
-        self.not_finite = (self.k[..END * n].chunks(n).chain([&step.rates1[..]]))
-            .find_map(super::not_finite)
-            .filter(|_| !error.is_finite());
-        self.stalls += u32::from(!error.is_finite() && h < TINY * self.span);
-        self.h = h * step_factor(error);
-        self.refused = true;
-        if underflows(step.t0, self.h) || self.stalls > STALLS {
-            return Attempt::Failed(
-                self.not_finite.map_or(Breakdown::Underflow, Breakdown::NotFinite),
-            );
+    fn blame(&mut self, step: &Step, error: f64, attempt: Attempt) -> Attempt {
+        if error > 1.0 || error.is_nan() {
+            let n = step.x0.len();
+            let mut stages = self.k[..END * n].chunks(n).chain([&step.rates1[..]]);
+            self.not_finite = stages.find_map(super::not_finite);
         }
-        Attempt::Refused
+        match self.not_finite {
+            Some(i) if attempt != Attempt::Refused || self.stalls.too_many(step.t1 - step.t0) => {
+                Attempt::Failed(Breakdown::NotFinite(i))
+            }
+            _ => attempt,
+        }
     }
 
     fn prepare_dense_output(&mut self, step: &Step, x: &mut [f64]) {
@@ -118,8 +106,7 @@ fn trial<S: System + ?Sized>(
 
 impl<S: System + ?Sized> Stepper for Dop853<'_, S> {
     fn attempt(&mut self, step: &mut Step, limit: f64) -> Attempt {
-        let clipped = step.t0 + 1.01 * self.h >= limit;
-        step.t1 = if clipped { limit } else { step.t0 + self.h };
+        step.t1 = self.control.end(step.t0, limit);
         let Step { t0, t1, x0, rates0, x1, rates1 } = step;
         let error = trial(
             &mut self.motion,
@@ -132,20 +119,10 @@ impl<S: System + ?Sized> Stepper for Dop853<'_, S> {
         );
         self.evaluations += END as u64;
         self.dense.clear();
-        if error > 1.0 || error.is_nan() {
-            return self.refuse(step, error);
+        match self.control.judge(step.t0, step.t1, limit, error) {
+            Attempt::Taken => Attempt::Taken,
+            attempt => self.blame(step, error, attempt),
         }
-        if !clipped {
-            let factor = step_factor(error);
-            self.h *= if self.refused { factor.min(1.0) } else { factor };
-            if underflows(step.t1, self.h) {
-                return Attempt::Failed(
-                    self.not_finite.map_or(Breakdown::Underflow, Breakdown::NotFinite),
-                );
-            }
-        }
-        self.refused = false;
-        Attempt::Taken
     }
 
     fn interpolate(&mut self, step: &Step, t: f64, x: &mut [f64]) {

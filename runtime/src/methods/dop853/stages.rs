@@ -85,28 +85,3 @@ pub fn try_step<T: Number>(
     let scale = h * h * T::from(1.0 / (tolerance * tolerance * n as f64));
     scale * fifth * (fifth / (fifth + T::from(0.01) * third))
 }
-
-/// By what to multiply a step whose squared error was `error`.
-#[inline(always)]
-pub fn step_factor(error: f64) -> f64 {
-    // A float's bits are nearly its logarithm, which gives error^(−1/16) within 6 % at once.
-    const ONE: u64 = 1f64.to_bits();
-    let factor = 0.8 * f64::from_bits(ONE + ONE / 16 - error.abs().to_bits() / 16);
-    factor.clamp(0.2, 6.0)
-}
-
-/// A cautious first step, from which the control soon grows.
-pub fn first_step(
-    x: impl Iterator<Item = f64>,
-    rates: impl Iterator<Item = f64>,
-    span: f64,
-) -> f64 {
-    let speed = x.zip(rates).map(|(x, rate)| rate.abs() / (1.0 + x.abs())).fold(0.0, f64::max);
-    (0.01 / speed).min(1e-3 * span).min(1e-2)
-}
-
-/// Whether a step from `t` is lost in the rounding of `t`.
-#[inline(always)]
-pub fn underflows(t: f64, h: f64) -> bool {
-    h < 4.0 * f64::EPSILON * t.abs() + 1e-140
-}

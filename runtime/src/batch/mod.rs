@@ -1,0 +1,78 @@
+//! Many runs at once, on SIMD lanes and on threads.
+
+mod convoy;
+mod lanes;
+mod threads;
+
+use std::ops::ControlFlow;
+
+pub use lanes::{LANES, Lanes};
+pub use threads::map_in_order;
+
+use crate::{Report, Rows, Simulation, System};
+
+/// How many runs a thread takes at a time. Only the last few leave lanes idle.
+const SHARE: usize = 8 * LANES;
+
+/// A system of which several, each with its own parameters, can be evaluated at once.
+///
+/// The instruction set is chosen at run time, which reaches only the code that is inlined: mark
+/// [`lane_rhs`](Self::lane_rhs), [`lane_margins`](Self::lane_margins) and all that they call
+/// `#[inline(always)]`.
+pub trait Batched: System {
+    /// The same system with [`Lanes`] for numbers.
+    type Pack;
+
+    /// Gives each lane the parameters of one of these systems.
+    fn pack(systems: [&Self; LANES]) -> Self::Pack;
+
+    /// [`System::rhs`], with the default inputs.
+    fn lane_rhs(pack: &Self::Pack, t: Lanes, x: &[Lanes], rates: &mut [Lanes]);
+
+    /// [`System::margins`], with the default inputs. Never called without requirements. If it is
+    /// left out, a system that has some runs one at a time.
+    #[inline(always)]
+    fn lane_margins(_pack: &Self::Pack, _t: Lanes, _x: &[Lanes], margins: &mut [Lanes]) {
+        margins.fill(f64::NAN.into());
+    }
+}
+
+impl Simulation {
+    /// Runs `count` systems without rows, on so many threads (0 for one a core). `member` gives
+    /// each system and its start by index.
+    ///
+    /// Each run has its own steps and failures, and ends in the state that [`run`](Self::run) would
+    /// give it. Lanes serve [`Dop853`](crate::Method::Dop853) without an audit, for systems without
+    /// constraints or switches; other runs, and those that come near failing, go one at a time.
+    pub fn batch<S: Batched, X: AsRef<[f64]>>(
+        &self,
+        count: usize,
+        threads: usize,
+        member: impl Fn(usize) -> (S, X) + Sync,
+    ) -> Vec<Report> {
+        let prepare = |index| {
+            let (system, x) = member(index);
+            let t = self.start.as_ref().map_or(system.start_time(), |start| start.0);
+            (system, self.clone().starting_at(t, x.as_ref()).rows(Rows::Ends))
+        };
+        let share = |share: usize| {
+            let runs: Vec<_> =
+                (share * SHARE..count.min((share + 1) * SHARE)).map(prepare).collect();
+            let finish = |((system, simulation), report): (&(S, Self), Option<Report>)| {
+                report.unwrap_or_else(|| simulation.run(system, &mut ()))
+            };
+            runs.iter().zip(convoy::run(&runs)).map(finish).collect::<Vec<_>>()
+        };
+        let mut reports = Vec::with_capacity(count);
+        map_in_order(
+            count.div_ceil(SHARE),
+            threads,
+            || share,
+            |_, more| {
+                reports.extend(more);
+                ControlFlow::Continue(())
+            },
+        );
+        reports
+    }
+}

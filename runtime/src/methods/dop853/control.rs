@@ -1,0 +1,44 @@
+//! The choice of DOP853's steps.
+
+use crate::methods::{Attempt, Breakdown, Step, first_step, underflows};
+
+/// The step to try next.
+#[derive(Clone, Copy)]
+pub struct Control {
+    h: f64,
+    refused: bool,
+}
+
+impl Control {
+    pub fn new(start: &Step, until: f64) -> Self {
+        let h = first_step(&start.x1, &start.rates1, until - start.t1);
+        Self { h: h.max(16.0 * f64::EPSILON * start.t1.abs()), refused: false }
+    }
+
+    /// Where the step from `t0` ends. It stretches a little rather than leave a sliver.
+    #[inline(always)]
+    pub fn end(&self, t0: f64, limit: f64) -> f64 {
+        if t0 + 1.01 * self.h >= limit { limit } else { t0 + self.h }
+    }
+
+    /// Judges a step by its squared error, and chooses the next.
+    #[inline(always)]
+    pub fn judge(&mut self, t0: f64, t1: f64, limit: f64, error: f64) -> Attempt {
+        // A float's bits are nearly its logarithm, which gives error^(−1/16) within 6 % at once.
+        const ONE: u64 = 1f64.to_bits();
+        let factor = SAFETY * f64::from_bits(ONE + ONE / 16 - error.abs().to_bits() / 16);
+        let taken = error <= 1.0;
+        // A step that was cut short says nothing against a longer one.
+        if !(taken && t1 == limit) {
+            self.h = self.h.min(t1 - t0) * factor.clamp(0.2, if self.refused { 1.0 } else { 6.0 });
+            if underflows(t0, self.h) {
+                return Attempt::Failed(Breakdown::Underflow);
+            }
+        }
+        self.refused = !taken;
+        if taken { Attempt::Taken } else { Attempt::Refused }
+    }
+}
+
+/// What fraction of the longest step that the error allows is tried.
+const SAFETY: f64 = 0.8;
