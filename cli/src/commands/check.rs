@@ -1,0 +1,97 @@
+//! `eulagrange check`.
+
+use std::path::{Path, PathBuf};
+
+use eulagrange_codegen::program::{ConstraintRow, Program};
+use eulagrange_codegen::run::Machine;
+use eulagrange_language::{Diagnostic, Quantity, Severity};
+
+use crate::model::{Plan, Settings, components};
+use crate::outcome::{Fault, Outcome, Status};
+use crate::output::text::{aligned, counted};
+use crate::output::{Destination, terminal};
+
+/// Check models and their units, derive them, and say what was found
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  eulagrange check models/*.mech
+  eulagrange check models/gallery/chain.mech --set N=20")]
+pub struct Args {
+    /// The model files
+    #[arg(required = true, value_name = "MODEL", value_hint = clap::ValueHint::FilePath)]
+    models: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let statuses =
+            self.models.iter().map(|path| self.check(path).unwrap_or_else(Fault::report));
+        Ok(statuses.fold(Status::Done, Status::max))
+    }
+
+    fn check(&self, path: &Path) -> Outcome {
+        let plan = Plan::new(path, &self.settings.request())?;
+        plan.loaded.show_unit_errors(Severity::Error);
+        let runnable = plan.derive(Machine::new)?;
+        let name = path.display();
+        match runnable.mechanism() {
+            Ok(mut mechanism) => {
+                let about =
+                    |e: Diagnostic| Diagnostic { message: format!("{name}: {}", e.message), ..e };
+                mechanism.start().map_err(about)?;
+                mechanism.warn_of_requirements();
+            }
+            Err(lack) => {
+                terminal::warn(format!("{name}: {}, so the start is not checked", lack.message))
+            }
+        }
+        let (status, verdict) = match plan.loaded.unit_errors.len() {
+            0 => (Status::Done, "ok".to_owned()),
+            count => (Status::No, counted(count, "unit error")),
+        };
+        let findings = findings(runnable.program(), &plan.loaded.model.cases);
+        match Destination::Stdout.write(format!("{name}: {verdict}\n{findings}\n")) {
+            Ok(()) => Ok(status),
+            Err(fault) => Ok(status.max(fault.report())),
+        }
+    }
+}
+
+fn findings(program: &Program, cases: &[String]) -> String {
+    let names = |quantities: &[Quantity]| list(quantities.iter().map(|q| q.name.clone()));
+    let rows = || components(&program.constraints).into_iter().zip(&program.constraint_rows);
+    let constraints = |kind| list(rows().filter(|row| *row.1 == kind).map(|row| row.0.name));
+    let restricting = rows().filter(|row| *row.1 != ConstraintRow::Dropped).count();
+    let momenta =
+        program.cyclic.iter().map(|&q| format!("momentum of {}", program.coordinates[q].name));
+    let conserved =
+        list(program.conserves_energy.then(|| "energy".into()).into_iter().chain(momenta));
+    let findings = [
+        ("degrees of freedom", program.coordinates.len().saturating_sub(restricting).to_string()),
+        ("coordinates", names(&program.coordinates)),
+        ("holonomic constraints", constraints(ConstraintRow::Holonomic)),
+        ("velocity constraints", constraints(ConstraintRow::Nonholonomic)),
+        ("always met, so dropped", constraints(ConstraintRow::Dropped)),
+        ("conserved", if conserved.is_empty() { "nothing found".into() } else { conserved }),
+        ("parameters", list(program.parameters.iter().map(|p| p.quantity.name.clone()))),
+        ("inputs", names(&program.inputs)),
+        ("outputs", names(&program.outputs)),
+        ("requirements", list(program.requirements.iter().map(|r| r.name.clone()))),
+        ("cases", cases.join(", ")),
+    ];
+    let found = findings.into_iter().filter(|(_, found)| !found.is_empty());
+    aligned(found.map(|(what, found)| [what.to_owned(), found]))
+}
+
+/// The middle of a long list is left out.
+fn list(names: impl Iterator<Item = String>) -> String {
+    match &names.collect::<Vec<_>>()[..] {
+        all @ [.., last] if all.len() > 24 => {
+            format!("{}, …, {last} ({} in all)", all[..8].join(", "), all.len())
+        }
+        all => all.join(", "),
+    }
+}

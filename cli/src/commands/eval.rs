@@ -1,0 +1,120 @@
+//! `eulagrange eval`.
+
+use eulagrange_codegen::program::Role;
+use eulagrange_codegen::run::Machine;
+use eulagrange_language::Quantity;
+use serde::Serialize;
+
+use crate::model::{Mechanism, ModelArgs, components, state, time};
+use crate::outcome::{Outcome, Status};
+use crate::output::json::{self, Named};
+use crate::output::text::{Exact, aligned, rounded, with_unit};
+use crate::output::{Destination, terminal};
+
+/// Evaluate the equations of motion once, at the given state
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  eulagrange eval models/groove.mech --set theta=30*deg --set \"theta'=1\"
+  eulagrange eval models/groove.mech --case model2 --json")]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Evaluation<'a> {
+    coordinates: Vec<&'a str>,
+    t: f64,
+    positions: &'a [f64],
+    velocities: &'a [f64],
+    inputs: Named,
+    accelerations: Vec<f64>,
+    mass_matrix: Vec<Vec<f64>>,
+    forces: Vec<f64>,
+    multipliers: Named,
+    outputs: Named,
+    energies: Named,
+    energy: f64,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let runnable = self.model.plan(Vec::new())?.derive(Machine::new)?;
+        let mechanism = runnable.mechanism()?;
+        if let Some(unmet) = mechanism.unmet_constraints() {
+            terminal::warn(format!("this state does not meet {unmet}"));
+        }
+        mechanism.diagnose()?;
+        mechanism.warn_of_requirements();
+        if self.json {
+            json::print(&evaluation(&mechanism))?;
+        } else {
+            Destination::Stdout.write(text(&mechanism))?;
+        }
+        Ok(Status::Done)
+    }
+}
+
+fn evaluation<'a>(mechanism: &'a Mechanism) -> Evaluation<'a> {
+    let program = mechanism.program();
+    let count = program.coordinates.len();
+    let named = |quantities, role| Named::new(quantities, &mechanism.evaluate(role));
+    let (positions, velocities) = mechanism.x.split_at(count);
+    Evaluation {
+        coordinates: program.coordinates.iter().map(|q| &*q.name).collect(),
+        t: mechanism.t,
+        positions,
+        velocities,
+        inputs: named(&program.inputs, Role::DefaultInputs),
+        accelerations: mechanism.evaluate(Role::Rhs).split_off(count),
+        mass_matrix: json::rows(&mechanism.evaluate(Role::MassMatrix), count),
+        forces: mechanism.evaluate(Role::Forces),
+        multipliers: named(&program.constraints, Role::Multipliers),
+        outputs: named(&program.outputs, Role::Outputs),
+        energies: named(&program.energies, Role::Energies),
+        energy: mechanism.evaluate(Role::Energy)[0],
+    }
+}
+
+fn text(mechanism: &Mechanism) -> String {
+    let program = mechanism.program();
+    let Evaluation { coordinates, t, accelerations, mass_matrix, energy, .. } =
+        evaluation(mechanism);
+    let values = |quantities: &[Quantity], numbers: &[f64]| {
+        aligned(components(quantities).into_iter().zip(numbers).map(|(quantity, &number)| {
+            [quantity.name.clone(), format!("= {}", with_unit(Exact(number + 0.0), &quantity))]
+        }))
+    };
+    let of = |quantities, role| values(quantities, &mechanism.evaluate(role));
+    let second_rates: Vec<_> = program.coordinates.iter().map(|q| q.rate().rate()).collect();
+    let matrix = coordinates.iter().zip(&mass_matrix).map(|(name, row)| {
+        [name.to_string()].into_iter().chain(row.iter().map(|&entry| rounded(entry, 9)))
+    });
+    let sections = [
+        (
+            "state",
+            values(
+                &[vec![time()], state(&program.coordinates)].concat(),
+                &[&[t], &mechanism.x[..]].concat(),
+            ),
+        ),
+        ("inputs", of(&program.inputs, Role::DefaultInputs)),
+        ("accelerations", values(&second_rates, &accelerations)),
+        ("mass matrix", aligned(matrix)),
+        ("multipliers", of(&program.constraints, Role::Multipliers)),
+        ("outputs", of(&program.outputs, Role::Outputs)),
+        (
+            "energies",
+            values(
+                &[&program.energies[..], &[Quantity::scalar("energy")]].concat(),
+                &[mechanism.evaluate(Role::Energies), vec![energy]].concat(),
+            ),
+        ),
+    ];
+    let filled = sections.into_iter().filter(|(_, body)| !body.is_empty());
+    filled.map(|(heading, body)| format!("{heading}\n{body}\n")).collect()
+}

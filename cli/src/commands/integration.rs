@@ -1,0 +1,76 @@
+//! The options that `simulate` and `sweep` share.
+
+use eulagrange_runtime::{Method, Simulation};
+
+use crate::model::number;
+use crate::output::terminal;
+
+#[derive(clap::Args)]
+pub struct Integration {
+    /// The time at which to end
+    #[arg(long, value_name = "T", value_parser = number, allow_negative_numbers = true)]
+    pub until: f64,
+    /// How to integrate
+    #[arg(long, value_enum, default_value = "dop853")]
+    method: Name,
+    /// The step of rk4 and gauss [default: 0.001]
+    #[arg(long, value_name = "H", value_parser = positive, allow_negative_numbers = true)]
+    step: Option<f64>,
+    /// The error that dop853 and stiff allow in a step, relative and absolute [default: 1e-10; 1e-8 for stiff]
+    #[arg(long, value_parser = positive, allow_negative_numbers = true)]
+    tol: Option<f64>,
+    /// Go on when a requirement fails
+    #[arg(long)]
+    keep_going: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Name {
+    /// Order 8, with adaptive steps
+    Dop853,
+    /// The classical Runge–Kutta method, with a fixed step
+    Rk4,
+    /// Symplectic, with a fixed step: the energy does not drift in long runs
+    Gauss,
+    /// Implicit, with adaptive steps: for stiff springs and dampers
+    Stiff,
+}
+
+impl Integration {
+    fn method(&self) -> Method {
+        let step = self.step.unwrap_or(1e-3);
+        match self.method {
+            Name::Dop853 => Method::Dop853 { tolerance: self.tol.unwrap_or(1e-10) },
+            Name::Rk4 => Method::Rk4 { step },
+            Name::Gauss => Method::Gauss { step },
+            Name::Stiff => Method::Stiff { tolerance: self.tol.unwrap_or(1e-8) },
+        }
+    }
+
+    /// The step, if the method's is fixed.
+    pub fn fixed_step(&self) -> Option<f64> {
+        match self.method() {
+            Method::Rk4 { step } | Method::Gauss { step } => Some(step),
+            _ => None,
+        }
+    }
+
+    /// Warns of an option that the method has no use for.
+    pub fn simulation(&self) -> Simulation {
+        match (self.fixed_step(), self.step, self.tol) {
+            (None, Some(_), _) => {
+                terminal::warn("--step is ignored: it is for --method rk4 or gauss")
+            }
+            (Some(_), _, Some(_)) => {
+                terminal::warn("--tol is ignored: it is for --method dop853 or stiff")
+            }
+            _ => {}
+        }
+        Simulation::until(self.until).method(self.method()).keep_going(self.keep_going)
+    }
+}
+
+pub fn positive(text: &str) -> Result<f64, String> {
+    number(text)
+        .and_then(|value| if value > 0.0 { Ok(value) } else { Err("it must be above 0".into()) })
+}

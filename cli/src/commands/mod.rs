@@ -1,0 +1,9 @@
+//! One module for each command: its `Args`, and their `run`.
+
+pub mod check;
+pub mod completions;
+pub mod eval;
+pub mod generate;
+mod integration;
+pub mod new;
+pub mod simulate;

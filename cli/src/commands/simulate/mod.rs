@@ -1,0 +1,177 @@
+//! `eulagrange simulate`.
+
+mod curves;
+mod summary;
+
+use std::path::PathBuf;
+
+use eulagrange_codegen::program::{Program, Role};
+use eulagrange_codegen::run::Machine;
+use eulagrange_language::{Limit, Quantity};
+use eulagrange_runtime::{Failure, Observer, Row, Rows};
+use indicatif::ProgressBar;
+
+use super::integration::{Integration, positive};
+use crate::model::{Mechanism, ModelArgs, components, state, time, title};
+use crate::outcome::{Fault, Outcome};
+use crate::output::text::Exact;
+use crate::output::{PlotFile, Table};
+use curves::Curves;
+
+/// Integrate a model: CSV on standard output, an audit on standard error
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  eulagrange simulate models/groove.mech --until 10 --out groove.csv --plot groove.svg
+  eulagrange simulate models/groove.mech --case parametric --until 20 --every 0.1
+  eulagrange simulate models/arc4.mech --until 1000 --method gauss --step 0.01")]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    integration: Integration,
+    /// The time between rows, or `step` for a row after each step [default: for about 1000 rows]
+    #[arg(long, value_name = "DT", value_parser = rows, allow_negative_numbers = true)]
+    every: Option<Rows>,
+    /// Write the CSV to this file instead
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Plot the run to this .svg or .png file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// Plot this column, vector or family [default: coordinates, outputs and energies]
+    #[arg(long, value_name = "NAME", requires = "plot")]
+    show: Vec<String>,
+}
+
+fn rows(text: &str) -> Result<Rows, String> {
+    if text == "step" { Ok(Rows::EveryStep) } else { positive(text).map(Rows::Every) }
+}
+
+/// The routines whose results follow the inputs in a row.
+const REPORTED: [Role; 4] = [Role::Multipliers, Role::Outputs, Role::Energies, Role::Energy];
+
+fn columns(program: &Program) -> Vec<Quantity> {
+    let Program { coordinates, inputs, constraints, outputs, energies, .. } = program;
+    let (time, state, energy) =
+        (vec![time()], state(coordinates), vec![Quantity::scalar("energy")]);
+    components(
+        [&time, &state, inputs, constraints, outputs, energies, &energy].into_iter().flatten(),
+    )
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let plan = self.model.plan(Vec::new())?;
+        let mut files = plan.loaded.files();
+        let out = files.claim(self.out.as_deref())?;
+        let plot =
+            self.plot.as_deref().map(|path| PlotFile::claim(path, &mut files)).transpose()?;
+        let rows = self.rows(plan.start_time())?;
+        let simulation = self.integration.simulation().rows(rows).audit(true);
+
+        let runnable = plan.derive(Machine::new)?;
+        let mut mechanism = runnable.mechanism()?;
+        mechanism.start()?;
+        let program = runnable.program();
+        let columns = columns(program);
+        let curves =
+            plot.as_ref().map(|_| Curves::new(program, &columns, &self.show)).transpose()?;
+        let table = Table::new(out, &columns.into_iter().map(|c| c.name).collect::<Vec<_>>())?;
+        let mut recorder = Recorder {
+            mechanism: &mechanism,
+            progress: table.progress("integrating", Recorder::TICKS),
+            table,
+            curves,
+            numbers: Vec::new(),
+            rows_left: Limit::ROWS.get(),
+            until: self.integration.until,
+        };
+        let report = simulation.run(&mechanism, &mut recorder);
+
+        let Recorder { table, curves, progress, rows_left, .. } = recorder;
+        drop(progress);
+        if let Err(Failure::Settings(reason)) = report.outcome {
+            return Err(Fault::new(reason));
+        }
+        let written = table.finish()?;
+        if let (Some(plot), Some(curves)) = (plot, curves) {
+            plot.write(&curves.figure(title(program)))?;
+        }
+        let status = summary::show(&mechanism, &report);
+        if let (None, Rows::Every(interval)) = (self.every, rows) {
+            summary::warn_of_aliasing(program, &report, interval);
+        }
+        if rows_left == 0 && matches!(report.outcome, Err(Failure::Cancelled { .. })) {
+            return Err(Limit::ROWS.refusal().into());
+        }
+        Ok(status.max(written))
+    }
+
+    /// When to write rows in a run from `start`. Refuses too many, where that can be foreseen.
+    fn rows(&self, start: f64) -> Result<Rows, Fault> {
+        let (until, step) = (self.integration.until, self.integration.fixed_step());
+        if until < start {
+            let (until, start) = (Exact(until), Exact(start));
+            return Err(Fault::new(format!("--until {until} is before the start, at t = {start}")));
+        }
+        let rows = self.every.unwrap_or_else(|| match round_below((until - start) / 1000.0) {
+            Some(interval) if step.is_none_or(|step| step < interval) => Rows::Every(interval),
+            _ => Rows::EveryStep,
+        });
+        if let Some(interval) = if let Rows::Every(interval) = rows { Some(interval) } else { step }
+        {
+            Limit::ROWS.check(((until - start) / interval + 1.0) as usize)?;
+        }
+        Ok(rows)
+    }
+}
+
+/// The largest of 1, 2 or 5 times a power of ten that does not exceed `most`.
+fn round_below(most: f64) -> Option<f64> {
+    let decade = most.log10().floor();
+    let round = [5, 2, 1].into_iter().filter_map(|digit| format!("{digit}e{decade}").parse().ok());
+    round.into_iter().find(|&round: &f64| 0.0 < round && round <= most * (1.0 + 1e-12))
+}
+
+/// Hands the rows of a run to the table and the plot.
+struct Recorder<'a> {
+    mechanism: &'a Mechanism<'a>,
+    table: Table,
+    curves: Option<Curves>,
+    progress: ProgressBar,
+    numbers: Vec<f64>,
+    rows_left: usize,
+    until: f64,
+}
+
+impl Recorder<'_> {
+    const TICKS: usize = 1000;
+}
+
+impl Observer for Recorder<'_> {
+    fn row(&mut self, Row { t, x, u }: Row) {
+        let Some(rows_left) = self.rows_left.checked_sub(1) else { return };
+        self.rows_left = rows_left;
+        self.numbers.clear();
+        self.numbers.extend([t].iter().chain(x).chain(u));
+        for role in REPORTED {
+            let first = self.numbers.len();
+            self.numbers.resize(first + self.mechanism.instance.machine().size(role), 0.0);
+            self.mechanism.call(role, t, x, u, &mut self.numbers[first..]);
+        }
+        self.table.row(&self.numbers, None);
+        if let Some(curves) = &mut self.curves {
+            curves.push(&self.numbers);
+        }
+    }
+
+    fn cancels(&mut self, t: f64) -> bool {
+        let start = self.mechanism.t;
+        let ticks = ((t - start) / (self.until - start) * Self::TICKS as f64) as u64;
+        if ticks > self.progress.position() {
+            self.progress.set_position(ticks);
+        }
+        self.rows_left == 0 && t < self.until || self.table.stops(self.curves.is_some())
+    }
+}

@@ -1,0 +1,92 @@
+//! What a run says about itself on standard error.
+
+use eulagrange_codegen::program::Program;
+use eulagrange_runtime::{Audit, Drift, Failure, Report};
+
+use crate::model::Mechanism;
+use crate::outcome::Status;
+use crate::output::terminal;
+use crate::output::text::{aligned, counted, rounded, with_unit};
+
+/// Shows the audit, then what went wrong.
+pub fn show(mechanism: &Mechanism, report: &Report) -> Status {
+    let program = mechanism.program();
+    let switches = match report.switches {
+        0 => String::new(),
+        count => format!(", switches passed: {count}"),
+    };
+    terminal::note(format!(
+        "{}: t = {} to {} in {} ({} rejected), {}{switches}",
+        program.name,
+        rounded(mechanism.t, 9),
+        rounded(report.t, 9),
+        counted(report.steps as usize, "step"),
+        report.rejected,
+        counted(report.evaluations as usize, "evaluation"),
+    ));
+    if let Some(audit) = report.audit.as_ref().filter(|_| report.steps > 0) {
+        terminal::note(audited(program, audit));
+    }
+
+    let mut status = Status::Done;
+    for index in 0..program.requirements.len() {
+        let mut failures = report.crossings.iter().filter(|c| c.requirement == index && !c.holds);
+        if let Some(first) = failures.next() {
+            let again = match failures.count() {
+                0 => String::new(),
+                count => format!(" (and {} later)", counted(count, "time")),
+            };
+            terminal::error(mechanism.failed_requirement(index, first.t) + &again);
+            status = Status::No;
+        }
+    }
+    match &report.outcome {
+        Ok(()) | Err(Failure::Cancelled { .. }) => status,
+        Err(Failure::Requirement { .. }) if status == Status::No => status,
+        Err(failure) => {
+            terminal::error(failure.to_string());
+            Status::No
+        }
+    }
+}
+
+fn audited(program: &Program, audit: &Audit) -> String {
+    let drift = |Drift { absolute, scale }: Drift| match absolute / scale {
+        relative if relative.is_finite() => format!("{absolute:.1e} ({relative:.1e} of its size)"),
+        _ => format!("{absolute:.1e}"),
+    };
+    let energy = if program.conserves_energy { "energy" } else { "energy less the work done" };
+    let energy = audit.energy.map(|of| [format!("drift of the {energy}"), drift(of)]);
+    let momenta = audit.momenta.iter().map(|&(coordinate, of)| {
+        [format!("drift of the momentum of {}", program.coordinates[coordinate].name), drift(of)]
+    });
+    let constraints = audit
+        .constraints
+        .map(|residual| ["drift of the constraints".to_owned(), format!("{residual:.1e}")]);
+    let drifts = aligned(energy.into_iter().chain(momenta).chain(constraints));
+
+    let motions = program.coordinates.iter().zip(&audit.coordinates).map(|(coordinate, motion)| {
+        let peak = with_unit(rounded(motion.peak, 7), coordinate);
+        let period = motion.period.map(|period| format!("period {} s", rounded(period, 7)));
+        [
+            coordinate.name.clone(),
+            period.unwrap_or_else(|| "no period".into()),
+            format!("peak {peak} at t = {}", rounded(motion.peak_time, 7)),
+        ]
+    });
+    format!("{drifts}\n{}", aligned(motions)).trim_start_matches('\n').to_owned()
+}
+
+/// Rows that are far apart show a false, slow motion.
+pub fn warn_of_aliasing(program: &Program, report: &Report, interval: f64) {
+    let motions = report.audit.iter().flat_map(|audit| &audit.coordinates);
+    let periods = motions.zip(&program.coordinates).filter_map(|(m, q)| Some((m.period?, &q.name)));
+    if let Some((period, name)) = periods.min_by(|a, b| a.0.total_cmp(&b.0))
+        && period < 8.0 * interval
+    {
+        let (interval, better) = (rounded(interval, 1), rounded(period / 20.0, 1));
+        terminal::warn(format!(
+            "rows {interval} s apart are too few to follow `{name}`; try --every {better}"
+        ));
+    }
+}

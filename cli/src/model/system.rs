@@ -1,0 +1,127 @@
+//! A program's routines, as the runtime asks for them.
+
+use eulagrange_codegen::program::Role;
+use eulagrange_codegen::run::Arguments;
+use eulagrange_runtime::{ConstraintRow, System};
+
+use super::{Mechanism, components};
+
+/// Methods that are one routine of `(t, x, u)`.
+macro_rules! routines {
+    ($($method:ident: $role:ident,)*) => {$(
+        fn $method(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
+            self.call(Role::$role, t, x, u, out);
+        }
+    )*};
+}
+
+impl Mechanism<'_> {
+    /// Runs a routine that has results.
+    pub fn call(&self, role: Role, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
+        if !out.is_empty() {
+            self.instance.call(role, Arguments::new(t, x, u), out);
+        }
+    }
+
+    fn scalar(&self, role: Role, t: f64, x: &[f64], u: &[f64]) -> Option<f64> {
+        let mut out = [0.0];
+        self.call(role, t, x, u, &mut out);
+        Some(out[0])
+    }
+}
+
+impl System for Mechanism<'_> {
+    routines! {
+        rhs: Rhs,
+        margins: Margins,
+        switch_values: Switches,
+        constraints: Constraints,
+        constraint_rates: ConstraintRates,
+        constraint_jacobian: ConstraintJacobian,
+        project: Project,
+        momentum_rates: MomentumRates,
+        state_jacobian: StateJacobian,
+        input_jacobian: InputJacobian,
+    }
+
+    fn coordinates(&self) -> usize {
+        self.x.len() / 2
+    }
+
+    fn start_time(&self) -> f64 {
+        self.t
+    }
+
+    fn initial_state(&self, x: &mut [f64]) {
+        x.copy_from_slice(&self.x);
+    }
+
+    fn inputs(&self) -> usize {
+        self.inputs
+    }
+
+    fn default_inputs(&self, t: f64, x: &[f64], u: &mut [f64]) {
+        self.call(Role::DefaultInputs, t, x, &[], u);
+    }
+
+    fn feedback(&self, t: f64, x: &[f64], jacobian: &mut [f64]) {
+        self.call(Role::Feedback, t, x, &[], jacobian);
+    }
+
+    fn requirements(&self) -> usize {
+        self.program().requirements.len()
+    }
+
+    fn is_strict(&self, requirement: usize) -> bool {
+        self.program().requirements[requirement].strict
+    }
+
+    fn switches(&self) -> usize {
+        self.runnable.machine.size(Role::Switches)
+    }
+
+    fn constraint_rows(&self) -> &[ConstraintRow] {
+        &self.runnable.constraint_rows
+    }
+
+    fn mass_matrix(&self, t: f64, x: &[f64], u: &[f64], matrix: &mut [f64]) -> bool {
+        self.call(Role::MassMatrix, t, x, u, matrix);
+        true
+    }
+
+    fn momenta(&self, t: f64, x: &[f64], u: &[f64], momenta: &mut [f64]) -> bool {
+        let known = self.runnable.machine.size(Role::Momenta) > 0;
+        if known {
+            self.call(Role::Momenta, t, x, u, momenta);
+        }
+        known
+    }
+
+    fn cyclic(&self) -> &[usize] {
+        &self.program().cyclic
+    }
+
+    fn energy(&self, t: f64, x: &[f64], u: &[f64]) -> Option<f64> {
+        self.scalar(Role::Energy, t, x, u)
+    }
+
+    fn conserves_energy(&self) -> bool {
+        self.program().conserves_energy
+    }
+
+    fn power(&self, t: f64, x: &[f64], u: &[f64]) -> Option<f64> {
+        self.scalar(Role::Power, t, x, u)
+    }
+
+    fn coordinate_name(&self, coordinate: usize) -> String {
+        self.program().coordinates[coordinate].name.clone()
+    }
+
+    fn requirement_name(&self, requirement: usize) -> String {
+        self.program().requirements[requirement].name.clone()
+    }
+
+    fn constraint_name(&self, row: usize) -> String {
+        components(&self.program().constraints).swap_remove(row).name
+    }
+}

@@ -1,0 +1,12 @@
+//! End-to-end tests: the built binary, run on model files. Expected values are closed forms, or
+//! come from an independent implementation.
+
+mod cache;
+mod check;
+mod eval;
+mod files;
+mod generate;
+mod harness;
+mod new;
+mod simulate;
+mod usage;
