@@ -1,7 +1,7 @@
 //! What each command shows.
 
 use super::functions;
-use super::node::{Break, Kind, Node, Space, is_single, suffixes};
+use super::node::{Break, Kind, Node, Space, is_plain, is_single, suffixes};
 use super::token::Lexeme::{Char, Command, Newline};
 use super::token::cover;
 use super::tree::{Builder, as_word};
@@ -58,8 +58,12 @@ impl Builder<'_, '_> {
             "operatorname" => Kind::Function(self.text()),
             "text" | "textrm" | "textit" | "textbf" | "textnormal" | "mbox" | "hbox" => {
                 let text = self.text();
+                if text.is_empty() {
+                    self.space = Space::Shown;
+                    return None;
+                }
                 let is_word = text.chars().all(|c| c.is_alphanumeric() || c == '_');
-                if is_word && !text.is_empty() { Kind::Word(text) } else { Kind::Text(text) }
+                if is_word { Kind::Word(text) } else { Kind::Text(text) }
             }
             "mathcal" | "mathscr" => Kind::Word(format!("cal{}", self.text())),
             _ if greek::character(name).is_some() => Kind::Word(name.to_owned()),
@@ -95,10 +99,11 @@ impl Builder<'_, '_> {
                 nodes.append(&mut self.argument());
                 return true;
             }
-            "textcolor" | "underset" | "overset" | "stackrel" => {
+            "textcolor" | "underset" => {
                 self.text();
                 self.argument()
             }
+            "overset" | "stackrel" => self.overset(),
             "underbrace" | "overbrace" => {
                 let shown = self.argument();
                 if self.eat(Char(if name == "underbrace" { '_' } else { '^' })) {
@@ -117,7 +122,30 @@ impl Builder<'_, '_> {
         };
         self.space = space;
         self.group(shown, start, nodes);
+        // These braces were the command's, and say nothing of where a function's argument ends.
+        if self.space == Space::Brace {
+            self.space = Space::Blank;
+        }
         true
+    }
+
+    /// What `\overset` puts something on: an accent on a symbol, else a remark.
+    fn overset(&mut self) -> Vec<Node> {
+        let start = self.last;
+        let dots = match self.text().replace(' ', "").as_str() {
+            "." | "·" | "˙" | "cdot" | "bullet" => 1,
+            ".." | "··" | "¨" | "cdotcdot" | "bulletbullet" => 2,
+            _ => 0,
+        };
+        if dots > 0 {
+            return self.accented(Kind::Dots(dots));
+        }
+        let nodes = self.argument();
+        if is_plain(&nodes) {
+            let help = r"write `\dot`, `\hat`, `\bar` or `\tilde`, or leave it out";
+            self.fail(cover(start, self.last), "this accent is unknown", help);
+        }
+        nodes
     }
 
     /// The next argument, with `accent` after its first node.

@@ -167,11 +167,10 @@ impl<'a> Scanner<'a> {
     /// Takes a line outside all delimiters.
     fn line(&mut self, line: Range<usize>) {
         let tokens = &self.tokens[line.clone()];
-        if tokens.is_empty() || is_prose(tokens) {
+        let goes_on = self.block.is_some() && starts_with_operator(tokens);
+        if !goes_on && (tokens.is_empty() || is_prose(tokens)) {
             self.end_block();
-            if has_equals(tokens) && !self.typeset {
-                self.document.asides.push(Region::bare(tokens));
-            }
+            self.pass_over(tokens);
         } else {
             self.block = Some(self.block.as_ref().unwrap_or(&line).start..line.end);
         }
@@ -180,13 +179,29 @@ impl<'a> Scanner<'a> {
     fn end_block(&mut self) {
         let Some(block) = self.block.take() else { return };
         let tokens = &self.tokens[block];
+        let Document { formulas, asides, .. } = &self.document;
+        let above = formulas.last().into_iter().chain(asides.last()).max_by_key(|it| it.span.start);
         // What looks like the lost end of the formula above is read, which makes it an error.
-        let stray = self.document.formulas.last().is_some_and(|above| above.bare)
-            && matches!(tokens[0].lexeme, Char('+' | '-') | Command("cdot" | "times"))
+        let stray = above.is_some_and(|above| above.bare)
+            && starts_with_operator(tokens)
             && tokens.iter().any(|token| token.lexeme != Char('-'));
-        let accelerates = tokens.iter().any(is_double_dot);
-        if accelerates || stray || (has_equals(tokens) && !self.typeset) {
+        if tokens.iter().any(is_double_dot) || (!self.typeset && (stray || has_equals(tokens))) {
             self.document.formulas.push(Region::bare(tokens));
+        } else {
+            self.pass_over(tokens);
+        }
+    }
+
+    /// Notes text that has an `=`, other than in an option such as `[width=3cm]`.
+    fn pass_over(&mut self, tokens: &'a [Token<'a>]) {
+        let mut depth = 0;
+        for token in tokens {
+            match token.lexeme {
+                Char('[' | '{') => depth += 1,
+                Char(']' | '}') => depth -= 1,
+                Char('=') if depth <= 0 => return self.document.asides.push(Region::bare(tokens)),
+                _ => {}
+            }
         }
     }
 }
@@ -239,11 +254,15 @@ fn accelerates(tokens: &[Token]) -> bool {
     tokens.iter().any(is_double_dot) || marks.windows(2).any(|w| pairs.iter().any(|pair| pair == w))
 }
 
-/// Whether a line has words, and nothing that makes it part of an equation.
+fn starts_with_operator(tokens: &[Token]) -> bool {
+    let first = tokens.first().map(|token| token.lexeme);
+    matches!(first, Some(Char('+' | '-' | '=') | Command("cdot" | "times")))
+}
+
+/// Whether a line is in words, and has nothing that makes it part of an equation of motion.
 fn is_prose(line: &[Token]) -> bool {
-    let is_operator = |token: &Token| matches!(token.lexeme, Char('+' | '='));
-    if line.iter().any(is_double_dot) || is_operator(&line[0]) || is_operator(&line[line.len() - 1])
-    {
+    let mut ends = line.first().into_iter().chain(line.last());
+    if line.iter().any(is_double_dot) || ends.any(|end| end.lexeme == Char('+')) {
         return false;
     }
     let (mut text, mut depth, mut symbols) = (String::new(), 0, false);
@@ -257,12 +276,16 @@ fn is_prose(line: &[Token]) -> bool {
         if token.spaced {
             text.push(' ');
         }
-        text.push(if let (Char(c), ..=0) = (token.lexeme, depth) { c } else { ' ' });
+        text.push(if let (Char(c), ..=0) = (token.lexeme, depth) { c } else { '?' });
     }
     let is_word = |word: &&str| {
         let spoken = word.len() > 2 && word.contains(['a', 'e', 'i', 'o', 'u']);
         let known = functions::elementary(word).is_some() || greek::character(word).is_some();
         (spoken && !known) || matches!(*word, "so" | "or" | "is" | "of" | "we")
     };
-    text.split(|c: char| !c.is_alphabetic()).filter(is_word).count() > usize::from(symbols)
+    // Among symbols a lone word may be a name, as in `lean'' = yaw`.
+    text.split(|c: char| !c.is_alphabetic() && c != ' ').any(|phrase| {
+        let words: Vec<_> = phrase.split_whitespace().collect();
+        words.len() > usize::from(symbols) && words.iter().any(is_word)
+    })
 }

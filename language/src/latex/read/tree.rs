@@ -283,7 +283,11 @@ impl<'a> Builder<'a, '_> {
         let is_comma = matches!(&inside[..], [comma] if comma.is(','));
         if let Some(first) = inside.first_mut() {
             first.space = if space == Space::None && !is_comma { Space::Blank } else { space };
+            first.span = cover(first.span, start);
             if is_single(&inside) {
+                if let Some(last) = inside.last_mut() {
+                    last.span = cover(last.span, self.last);
+                }
                 nodes.append(&mut inside);
             } else {
                 nodes.push(Node { kind: Kind::Group(inside), span, space });

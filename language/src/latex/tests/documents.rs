@@ -150,6 +150,15 @@ fn a_formula_without_delimiters_is_not_lost_in_prose() {
             ("$$x = a$$\nThen \\ddot y = b", "«Then» the model has no `Then`"),
         ],
     );
+    check(
+        "a lean~ yaw~",
+        &[
+            ("lean'' = yaw\n - a lean", "lean'' = yaw - a*lean"),
+            ("$T$ = kinetic energy, and $$a = yaw$$", "a = yaw"),
+            ("a lean = yaw\n - a", "«- a» this formula has no `=`"),
+        ],
+    );
+    assert_eq!(unread(r"\begin{document} \begin{mine} x' = a \end{mine} $$x = b$$", 0).len(), 1);
     assert_eq!(unread("$$x = a$$\nwhere the other is y = b", 0).len(), 1);
 }
 

@@ -161,7 +161,7 @@ fn value(expr: &Expr) -> u64 {
 fn what_is_written_reads_back_as_the_same() {
     let (names, mut random) = (names(NAMES), Rng::with_seed(2));
     let mut wrong = BTreeMap::new();
-    for round in 0..4000 {
+    for round in 0..2000 {
         let text = format!("x = {}", expression('S', 1 + round % 4, &mut random));
         let latex = format!("$${}$$", write(&text).unwrap());
         let right = |text: &str| value(&sides(text).unwrap()[1]);

@@ -287,6 +287,7 @@ impl Parser<'_> {
                     let primes = inside.iter().take_while(|node| node.is('\'')).count();
                     (primes, Some(&inside[primes..]).filter(|rest| primes == 0 || !rest.is_empty()))
                 }
+                _ if factor.phrase.is_invalid() => (0, None),
                 Kind::Sub(inside) if factor.phrase.shape != Shape::Scalar => {
                     factor.phrase = self.component(factor.phrase, inside, span);
                     (0, None)

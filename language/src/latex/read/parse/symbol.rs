@@ -257,16 +257,25 @@ impl Parser<'_> {
             if !self.unknown.insert(name.clone()) {
                 continue;
             }
-            let names =
-                self.names.values.keys().chain(self.names.functions.keys()).map(String::as_str);
-            let stem = name.split('_').next().filter(|stem| self.names.values.contains_key(*stem));
-            let near = nearest(&name, names.take(NEAR)).or(stem);
-            let help = match near {
+            let help = match self.similar(&name) {
+                _ if name.contains('…') => "write a subscript of letters and digits".to_owned(),
                 Some(near) => format!("if it is `{near}`, add `--map '{name}={near}'`"),
                 None => format!("say what it stands for with `--map '{name}=…'`"),
             };
             self.fail(span, format!("the model has no `{name}`"), help);
         }
+    }
+
+    /// The name that differs by a slip, by case or by its subscript. Symbols are so short that one
+    /// with another first letter is no likely match.
+    fn similar<'s>(&'s self, name: &'s str) -> Option<&'s str> {
+        let names = self.names.values.keys().chain(self.names.functions.keys()).map(String::as_str);
+        let is_alike = |other: &&str| {
+            *other != "t"
+                && (other.eq_ignore_ascii_case(name) || other.chars().next() == name.chars().next())
+        };
+        let stem = name.split('_').next().filter(|stem| self.names.values.contains_key(*stem));
+        nearest(name, names.take(NEAR).filter(is_alike)).or(stem)
     }
 
     /// Takes the `(t)` of `\theta(t)`, or the `(\theta)` of `A(\theta)`, off `rest`: such brackets

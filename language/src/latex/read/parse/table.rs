@@ -34,7 +34,7 @@ impl Parser<'_> {
         let rows: Vec<Vec<Phrase>> = rows.iter().map(&mut read).collect();
         if rows.iter().any(|row| row.len() != rows[0].len()) {
             self.fail(span, "these rows differ in length", "give each row the same number of `&`")
-        } else if rows[0].len() == 1 {
+        } else if rows.len() == 1 || rows[0].len() == 1 {
             let items: Vec<_> = rows.into_iter().flatten().collect();
             let shape =
                 if items[0].shape == Shape::Scalar { Shape::Vector } else { Shape::Unknown };
