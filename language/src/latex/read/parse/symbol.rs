@@ -213,8 +213,8 @@ impl Parser<'_> {
         for start in (0..count).rev() {
             let mut splits = Vec::new();
             let mut name = String::new();
-            for end in start + 1..=count {
-                name += &run.letters[end - 1].0;
+            for (end, (letter, _)) in (start + 1..).zip(&run.letters[start..]) {
+                name += letter;
                 if end < count {
                     let Some(meaning) = self.exact(&name) else { continue };
                     let first = [(start, meaning)];
