@@ -194,6 +194,10 @@ impl<'a> Builder<'a, '_> {
             Char(DOT_ABOVE) => Kind::Dots(1),
             Char(DOTS_ABOVE) => Kind::Dots(2),
             Char(c) if c.is_ascii_digit() => Kind::Digit(c),
+            Char('e' | 'E') if space == Space::None && self.is_in_number(nodes) => {
+                let help = r"write `1\times10^{-3}`, or put a space before a name";
+                self.fail(first.span, "this may be a name, or part of a number", help)
+            }
             Char(c) if c.is_alphabetic() => Kind::Letter(c),
             Begin(name) => self.environment(name),
             Char('}' | '$') | End(_) | Dollars => {
@@ -203,6 +207,14 @@ impl<'a> Builder<'a, '_> {
         };
         nodes.push(Node { kind, span: cover(first.span, self.last), space });
         self.space = Space::None;
+    }
+
+    /// Whether the letter just taken stands like the `e` of `1e-3`.
+    fn is_in_number(&self, before: &[Node]) -> bool {
+        let after = self.tokens.iter().take(2).take_while(|token| !token.spaced);
+        let mut after = after.map(|token| token.lexeme).skip_while(|&sign| sign == Char('-'));
+        matches!(before.last(), Some(Node { kind: Kind::Digit(_), .. }))
+            && matches!(after.next(), Some(Char('0'..='9')))
     }
 
     fn script(&mut self, script: char, start: Span) -> Kind {

@@ -299,9 +299,11 @@ impl Parser<'_> {
                 || inside
                     .split(|node| node.is_any("+-"))
                     .any(|term| is_single(term) && term[0].spells('t'));
-        let clear = is_time
-            || phrase.is_invalid()
-            || (depends && !phrase.dotted && factor.form == Form::Name);
+        // `r(\dot\theta)^2` and `r(\dot\theta)` are as likely to be products.
+        let is_rate = is_plain(inside) && self.quietly(inside, *span).is_some_and(|it| it.dotted);
+        let is_bare =
+            factor.form == Form::Name && !phrase.dotted && suffixes(&rest[1..]).0.is_empty();
+        let clear = is_time || phrase.is_invalid() || (depends && is_bare && !is_rate);
         let help = r"for a product, put `\,` or `\cdot` before the bracket";
         if is_time && !phrase.varies {
             self.fail(*span, format!("`{}` does not vary with time", phrase.text), help);
