@@ -39,7 +39,7 @@ limits! {
     COORDINATES = 1_000 "coordinates",
     DIGITS = 1_000 "digits in an exact number",
     RECURSION = 20_000 "definitions or calls that wait on one another",
-    TERMS = 2_000_000 "operations in the unrolled model",
+    TERMS = 1_000_000 "operations in the unrolled model",
     EXPANSION = 20_000 "terms in an expanded expression",
     DERIVATION_SECONDS = 300 "seconds for a derivation",
     DERIVATION_MEGABYTES = 4_000 "megabytes for a derivation",

@@ -9,8 +9,8 @@ use crate::source::brief;
 use crate::syntax::{Assignment, Body, Expr, Index, Keyword, Name, Node, Statement};
 use crate::{Diagnostic, Span, nearest};
 
-/// A suggestion takes a pass over all names, so only so many errors get one.
-const MOST_SUGGESTIONS: usize = 50;
+/// A suggestion takes a pass over all names; after so many comparisons, errors go without.
+const MOST_COMPARISONS: usize = 50_000;
 
 /// How rates are spelled where there are no primes: a prefix, a suffix, and their meaning.
 const RATES: [(&str, &str, &str); 14] = [
@@ -148,10 +148,11 @@ impl Checker<'_> {
         message: String,
         help: impl FnOnce(&Self) -> String,
     ) -> Reported {
-        if self.faulted.contains(&span) {
+        if self.faulted.contains(&span) || self.spend(4, span).is_err() {
             return Reported;
         }
-        let help = (self.errors.len() < MOST_SUGGESTIONS).then(|| help(self));
+        let compared = self.errors.len().saturating_mul(self.table.entries.len().max(100));
+        let help = (compared < MOST_COMPARISONS).then(|| help(self));
         self.report(Diagnostic { help, ..Diagnostic::at(span, message) })
     }
 

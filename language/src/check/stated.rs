@@ -105,6 +105,8 @@ impl Checker<'_> {
     }
 
     fn formulas(&mut self, all: Span, names: &Names) -> Vec<Printed> {
+        let unread = latex::unread(self.sources.text(all), all.source);
+        self.sources.passed_over.extend(unread);
         let formulas =
             latex::read(self.sources.text(all), all.source, names).unwrap_or_else(|faults| {
                 self.errors.extend(faults);

@@ -20,6 +20,7 @@ use crate::latex::Formula;
 pub struct Sources {
     texts: Vec<Text>,
     paths: Vec<PathBuf>,
+    pub(crate) passed_over: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +44,11 @@ impl Sources {
     /// The files that were read or looked for, each once.
     pub fn paths(&self) -> &[PathBuf] {
         &self.paths
+    }
+
+    /// A warning for each part of the texts that looks like an equation but was read as prose.
+    pub fn passed_over(&self) -> &[Diagnostic] {
+        &self.passed_over
     }
 
     /// What is written at `span`; nothing if the span belongs to other sources.

@@ -14,6 +14,7 @@ const GREEK: [&str; 25] = [
 
 /// What a character adds to a name.
 pub enum Letter {
+    Ascii(char),
     /// Its spelling, and the dots over it.
     Plain(String, usize),
     Subscript(char),
@@ -23,7 +24,7 @@ pub enum Letter {
 
 pub fn letter(c: char) -> Option<Letter> {
     if c.is_ascii() {
-        return (c.is_ascii_alphanumeric() || c == '_').then(|| Letter::Plain(c.into(), 0));
+        return (c.is_ascii_alphanumeric() || c == '_').then_some(Letter::Ascii(c));
     }
     if let Some(count) = dots(c) {
         return Some(Letter::Dots(count));

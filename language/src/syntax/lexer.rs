@@ -96,6 +96,8 @@ impl<'a> Lexer<'a> {
             }
             '0'..='9' => self.number()?,
             '.' if digit_follows => self.number()?,
+            'a'..='z' | 'A'..='Z' => return self.name(),
+            ' ' | '+' | '-' | '(' | ')' | ',' | '\'' => return self.single(c),
             _ if self.eat("\n") => Token::LineBreak,
             _ if self.eat("**") => Token::Mark('^'),
             _ if self.eat("..") => Token::To,
@@ -106,7 +108,9 @@ impl<'a> Lexer<'a> {
             _ if self.eat("//") => return Err(habit::comment("//")),
             _ if letter::is_quote(c) => self.string(c)?,
             _ if letter::raised(c).is_some() => self.superscript()?,
-            _ if matches!(letter::letter(c), Some(Letter::Plain(..))) => return self.name(),
+            _ if matches!(letter::letter(c), Some(Letter::Ascii(_) | Letter::Plain(..))) => {
+                return self.name();
+            }
             _ => return self.single(c),
         };
         self.push(token);
@@ -115,13 +119,16 @@ impl<'a> Lexer<'a> {
 
     fn single(&mut self, c: char) -> Result<(), Diagnostic> {
         self.at += c.len_utf8();
+        if letter::is_blank(c) {
+            return Ok(());
+        }
         if let Some(token) = letter::symbol(c) {
             self.push(token);
         } else if c == '″' {
             self.push_primes(2);
         } else if let Some((above, below)) = letter::fraction(c) {
             self.push(Token::Number(Rc::new(BigRational::new(above.into(), below.into()))));
-        } else if !letter::is_blank(c) {
+        } else {
             return Err(habit::character(c));
         }
         Ok(())
@@ -184,15 +191,14 @@ impl<'a> Lexer<'a> {
         let (mut dots, mut letters) = (0, 0);
         let (mut in_stem, mut lowered, mut accented) = (true, false, false);
         for c in self.rest().chars() {
-            if c.is_ascii_alphabetic() && dots == 0 && !lowered {
-                name.push(c);
-                letters += 1;
-                self.at += 1;
-                continue;
-            }
             match letter::letter(c) {
+                Some(Letter::Ascii(c)) => {
+                    in_stem &= c.is_ascii_alphabetic();
+                    accented |= in_stem && dots > 0;
+                    name.push(c);
+                    (letters, lowered) = (letters + 1, false);
+                }
                 Some(Letter::Plain(spelling, over)) => {
-                    in_stem &= c != '_' && !c.is_ascii_digit();
                     accented |= (over > 0 && letters > 0) || (in_stem && dots > 0);
                     name += &spelling;
                     (dots, letters, lowered) = (dots + over, letters + 1, false);

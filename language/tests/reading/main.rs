@@ -1,6 +1,7 @@
 //! The reader, from outside: text in, and a model or its errors out.
 
 mod limits;
+mod manual;
 mod show;
 mod snapshot;
 mod typing;

@@ -41,8 +41,10 @@ fn result(input: &str, folder: &Path) -> String {
         load_stated(path, &request, &stated, sources)
     };
     let shown = match loaded {
-        Ok(checked) if checked.unit_errors.is_empty() => crate::show::model(&checked.model),
-        Ok(checked) => sources.render(&checked.unit_errors, Severity::Warning, false),
+        Ok(checked) => match &[&checked.unit_errors, sources.passed_over()].concat()[..] {
+            [] => crate::show::model(&checked.model),
+            warnings => sources.render(warnings, Severity::Warning, false),
+        },
         Err(errors) => sources.render(&errors, Severity::Error, false),
     };
     shown.replace(&format!("{}/", folder.display()), "")
