@@ -20,7 +20,7 @@ def report(binary: Path) -> None:
     rows = list(csv.DictReader(cost.output.splitlines()))
     if len(rows) != SIDE**2:
         raise SystemExit(f"the sweep gave {len(rows)} rows, not {SIDE**2}")
-    widest = math.degrees(max(float(row[MEASURE]) for row in rows))
+    widest = math.degrees(max(float(row[MEASURE]) for row in rows if row[MEASURE]))
     time = [figure(cost.seconds), at_most(cost.seconds, SECONDS, " s")]
     table(
         "A sweep",

@@ -5,6 +5,7 @@ mod cache;
 mod check;
 mod eval;
 mod files;
+mod gallery;
 mod generate;
 mod harness;
 mod new;

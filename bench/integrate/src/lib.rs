@@ -1,0 +1,96 @@
+//! Our integrators on the checked-in generated code, as functions that the benchmark calls.
+
+use std::hint::black_box;
+use std::slice;
+
+use eulagrange_generated::{arc4, groove};
+use eulagrange_runtime::{Batched, LANES, Lanes, Method, Report, Rows, Simulation, System};
+
+/// The groove without its requirements, which the peers do not check either.
+struct Groove(groove::Model);
+
+impl Groove {
+    fn new() -> Self {
+        Self(groove::Model::new(&black_box(groove::Params::default())))
+    }
+}
+
+impl System for Groove {
+    #[inline]
+    fn coordinates(&self) -> usize {
+        groove::NQ
+    }
+
+    #[inline]
+    fn rhs(&self, t: f64, x: &[f64], u: &[f64], rates: &mut [f64]) {
+        System::rhs(&self.0, t, x, u, rates);
+    }
+}
+
+impl Batched for Groove {
+    type Pack = <groove::Model as Batched>::Pack;
+
+    fn pack(systems: [&Self; LANES]) -> Self::Pack {
+        groove::Model::pack(systems.map(|system| &system.0))
+    }
+
+    #[inline(always)]
+    fn lane_rhs(pack: &Self::Pack, t: Lanes, x: &[Lanes], rates: &mut [Lanes]) {
+        groove::Model::lane_rhs(pack, t, x, rates);
+    }
+}
+
+fn adaptive(tolerance: f64, until: f64) -> Simulation {
+    Simulation::until(until).method(Method::Dop853 { tolerance }).rows(Rows::Ends)
+}
+
+fn end(report: Report) -> Vec<f64> {
+    report.outcome.expect("the run failed");
+    report.x
+}
+
+/// Replaces each start by its final state, one at a time.
+///
+/// # Safety
+/// `states` must point to `count` states.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn groove_scalar(
+    tolerance: f64,
+    until: f64,
+    states: *mut [f64; 4],
+    count: usize,
+) {
+    for state in unsafe { slice::from_raw_parts_mut(states, count) } {
+        let simulation = adaptive(tolerance, until).starting_at(0.0, state);
+        state.copy_from_slice(&end(simulation.run(&Groove::new(), &mut ())));
+    }
+}
+
+/// Replaces each start by its final state, on the SIMD lanes of one core.
+///
+/// # Safety
+/// `states` must point to `count` states.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn groove_batch(tolerance: f64, until: f64, states: *mut [f64; 4], count: usize) {
+    let states = unsafe { slice::from_raw_parts_mut(states, count) };
+    let reports = adaptive(tolerance, until).batch(count, 1, |i| (Groove::new(), states[i]));
+    for (state, report) in states.iter_mut().zip(reports) {
+        state.copy_from_slice(&end(report));
+    }
+}
+
+/// The run that `eulagrange simulate --method rk4` makes, and its first coordinate at the end.
+fn simulate(system: &impl System, step: f64, until: f64) -> f64 {
+    let simulation = Simulation::until(until).method(Method::Rk4 { step });
+    end(simulation.rows(Rows::Every(1000.0)).audit(true).run(black_box(system), &mut ()))[0]
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn simulate_groove(step: f64, until: f64) -> f64 {
+    simulate(&Groove::new().0, step, until)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn simulate_arc4(step: f64, until: f64) -> f64 {
+    simulate(&arc4::Model::new(&arc4::Params::default()), step, until)
+}
