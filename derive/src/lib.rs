@@ -1,1 +1,31 @@
-//! Derives and compares Euler–Lagrange equations.
+//! From a checked model to its equations of motion.
+//!
+//! 1. `lower` takes vectors and rotations apart, after their time derivatives, into a [`Graph`].
+//! 2. `mechanics` forms the Euler–Lagrange equations there; Symbolica, behind `algebra`,
+//!    supplies the derivative of each definition and all polynomial arithmetic.
+//! 3. `routines` solves them, for code. `report` writes them out and `compare` checks others
+//!    against them, both through the `expanded` form.
+//!
+//! All algebra runs on one thread of this process, after it has [queued](queue) for its turn. A
+//! process that derives must not also wait for a child that does.
+
+mod algebra;
+mod expanded;
+mod graph;
+mod lower;
+mod mechanics;
+mod routines;
+mod solve;
+
+use eulagrange_language::{Diagnostic, Model};
+
+pub use algebra::queue;
+pub use graph::{Graph, Leaf, Node, Op, Test};
+pub use mechanics::RowKind;
+pub use routines::{Cost, Equations, Layout, Role};
+
+/// Derives and solves a model's equations, choosing among their forms by `cost`.
+pub fn derive(model: &Model, cost: Cost) -> Result<Equations, Vec<Diagnostic>> {
+    let model = model.clone();
+    algebra::run(move || routines::equations(&model, cost))
+}

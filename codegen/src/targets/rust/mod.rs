@@ -65,7 +65,7 @@ pub fn print(program: &Program, options: Options) -> String {
         real.content = Some((Default::default(), numbers::real()));
         items.push(Item::Mod(real));
     }
-    source + "\n" + &unparse(items)
+    source + "\n" + unparse(items).as_str()
 }
 
 /// The source of the module `real`, for models that are printed with [`Options::shared_real`].

@@ -1,0 +1,167 @@
+//! From exact nodes to floating-point operations. What is used once stays a sum of terms until
+//! its user has regrouped it; what is shared is computed as it stands.
+
+use eulagrange_derive::{self as derive, Graph, Leaf, Node, Test};
+use num_traits::ToPrimitive;
+use rustc_hash::FxHashMap;
+
+use super::pool::{Pool, Signed};
+use super::regroup::{Factor, Term};
+use crate::program::{Comparison, Function, Op, Source, Value};
+
+/// Beyond this, products lose more digits than `pow`.
+const MAX_POWER: f64 = 32.0;
+
+pub(super) struct Translation<'a> {
+    pool: &'a mut Pool,
+    graph: &'a Graph,
+    coordinates: usize,
+    open: FxHashMap<Node, Vec<Term>>,
+    values: FxHashMap<Node, Signed>,
+}
+
+impl<'a> Translation<'a> {
+    pub fn new(pool: &'a mut Pool, graph: &'a Graph, coordinates: usize, roots: &[Node]) -> Self {
+        let mut this = Self {
+            pool,
+            graph,
+            coordinates,
+            open: FxHashMap::default(),
+            values: FxHashMap::default(),
+        };
+        // A numeric factor joins its user's coefficient, so it is no node of its own here.
+        let mut order = graph.reach(roots, |_| true);
+        order.retain(|&node| !matches!(graph.op(node), derive::Op::Scale(..)));
+        let mut uses: FxHashMap<Node, usize> = FxHashMap::default();
+        for node in
+            order.iter().flat_map(|&node| graph.op(node).operands()).chain(roots.iter().copied())
+        {
+            *uses.entry(this.split(node).1).or_default() += 1;
+        }
+        for node in order {
+            let terms = this.translate(node);
+            if uses.get(&node) == Some(&1) && !graph.is_constant(node) {
+                this.open.insert(node, terms);
+            } else {
+                let value = this.pool.total(terms);
+                this.values.insert(node, value);
+            }
+        }
+        this
+    }
+
+    /// The value of a root.
+    pub fn value(&mut self, node: Node) -> Value {
+        let terms = self.terms(node);
+        let signed = self.pool.total(terms);
+        self.pool.unsigned(signed)
+    }
+
+    /// The value of a node, if that very value is computed.
+    pub fn computed(&self, node: Node) -> Option<Value> {
+        let (factor, rest) = self.split(node);
+        let signed = self.values.get(&rest)?;
+        (factor == if signed.negative { -1.0 } else { 1.0 }).then_some(signed.value)
+    }
+
+    fn number(&self, node: Node) -> Option<f64> {
+        self.graph.rational(node)?.to_f64()
+    }
+
+    fn split(&self, node: Node) -> (f64, Node) {
+        match self.graph.op(node) {
+            derive::Op::Scale(factor, rest) => (self.number(factor).unwrap_or(f64::NAN), rest),
+            _ => (1.0, node),
+        }
+    }
+
+    fn terms(&mut self, node: Node) -> Vec<Term> {
+        let (factor, rest) = self.split(node);
+        let terms =
+            self.open.remove(&rest).unwrap_or_else(|| vec![self.pool.term(self.values[&rest])]);
+        if factor == 1.0 { terms } else { self.pool.product(vec![Term::number(factor)], terms) }
+    }
+
+    fn translate(&mut self, node: Node) -> Vec<Term> {
+        let op = match self.graph.op(node) {
+            derive::Op::Number(_) => Op::Number(self.number(node).unwrap_or(f64::NAN)),
+            derive::Op::Pi => Op::Number(std::f64::consts::PI),
+            derive::Op::Nan => Op::Number(f64::NAN),
+            derive::Op::Leaf(leaf) => self.read(leaf),
+            derive::Op::Add(a, b) => {
+                let (a, b) = (self.terms(a), self.terms(b));
+                let (mut long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+                long.extend(short);
+                return long;
+            }
+            derive::Op::Scale(a, b) | derive::Op::Mul(a, b) => {
+                let (a, b) = (self.terms(a), self.terms(b));
+                return self.pool.product(a, b);
+            }
+            derive::Op::Pow(base, exponent) => {
+                let base = self.value(base);
+                match self
+                    .number(exponent)
+                    .filter(|e| e.abs() <= MAX_POWER && (2.0 * e).fract() == 0.0)
+                {
+                    Some(-1.0) if !self.pool.is_constant(base) => {
+                        return vec![Term::factor(Factor::Over(base))];
+                    }
+                    Some(exponent) => {
+                        let power = self.small_power(base, exponent);
+                        return vec![self.pool.term(power.into())];
+                    }
+                    None => Op::Pow(base, self.value(exponent)),
+                }
+            }
+            derive::Op::Call(function, a) => Op::Call(function, self.value(a)),
+            derive::Op::Length(square) => Op::Call(Function::Sqrt, self.value(square)),
+            derive::Op::Atan2(y, x) => Op::Atan2(self.value(y), self.value(x)),
+            derive::Op::Fallback(given, default) => {
+                Op::Fallback(self.value(given), self.value(default))
+            }
+            derive::Op::Select(test, nodes) => {
+                let comparison = match test {
+                    Test::Less => Comparison::Less,
+                    Test::LessOrEqual => Comparison::LessOrEqual,
+                    Test::Equal => Comparison::Equal,
+                };
+                Op::Select(comparison, nodes.map(|node| self.value(node)))
+            }
+        };
+        let value = self.pool.push(op);
+        vec![self.pool.term(value.into())]
+    }
+
+    /// A whole or half power, by products and at most one root and one division.
+    fn small_power(&mut self, base: Value, exponent: f64) -> Value {
+        let pool = &mut *self.pool;
+        let is_half = exponent.fract() != 0.0;
+        let unit = if is_half { pool.push(Op::Call(Function::Sqrt, base)) } else { base };
+        if exponent < 0.0 {
+            let one = pool.number(1.0);
+            let inverse = pool.push(Op::Div(one, unit));
+            return pool.powi(inverse, (exponent * if is_half { -2.0 } else { -1.0 }) as u32);
+        }
+        let whole = pool.powi(base, exponent as u32);
+        if is_half { pool.mul(whole, unit) } else { whole }
+    }
+
+    fn read(&self, leaf: Leaf) -> Op {
+        let (source, index) = match leaf {
+            Leaf::Parameter(i) => (Source::Parameter, i),
+            Leaf::Time => (Source::Time, 0),
+            Leaf::Input(i, _) => (Source::Input, i),
+            Leaf::Position(i) => (Source::State, i),
+            Leaf::Velocity(i) => (Source::State, self.coordinates + i),
+            Leaf::Acceleration(i) => (Source::Acceleration, i),
+            Leaf::Guess(i) => (Source::Guess, i),
+            Leaf::Free(i) => (Source::Free, i),
+            Leaf::Direction(i) => (Source::Direction, i),
+            Leaf::Multiplier(_) | Leaf::BodyVelocity(_) => {
+                unreachable!("solved equations hold no {leaf:?}")
+            }
+        };
+        Op::Read(source, index as u32)
+    }
+}

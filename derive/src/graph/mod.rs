@@ -1,0 +1,238 @@
+//! The chained form: scalar operations, each stored once, with exact numbers.
+//!
+//! A node's operands are older than it, so the order of the nodes is an order of evaluation.
+
+mod arithmetic;
+mod calculus;
+mod probe;
+mod walk;
+
+use std::ops::BitOr;
+
+use eulagrange_language::Function;
+use num_rational::BigRational;
+use num_traits::{One, Zero};
+use rustc_hash::FxHashMap;
+
+pub(crate) use calculus::{Sparse, Tangents};
+pub(crate) use probe::{Estimate, Point};
+
+/// A value in a [`Graph`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Node(u32);
+
+impl Node {
+    /// The number 0.
+    pub const ZERO: Self = Self(0);
+    /// The number 1.
+    pub const ONE: Self = Self(1);
+    const MINUS_ONE: Self = Self(2);
+}
+
+/// A symbol. Indices count numbers, so a vector parameter takes several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Leaf {
+    /// A parameter.
+    Parameter(usize),
+    /// `t`.
+    Time,
+    /// An input, differentiated so many times.
+    Input(usize, usize),
+    /// A coordinate.
+    Position(usize),
+    /// A coordinate's velocity.
+    Velocity(usize),
+    /// A coordinate's acceleration.
+    Acceleration(usize),
+    /// The multiplier of a constraint row.
+    Multiplier(usize),
+    /// An entry of the state from which a start is assembled.
+    Guess(usize),
+    /// 1 if assembly may move that entry of the state, else 0.
+    Free(usize),
+    /// An entry of the vector that picks a matrix's column.
+    Direction(usize),
+    /// A body's velocity while it is kept opaque. Finished equations hold none.
+    BodyVelocity(usize),
+}
+
+/// How [`Op::Select`] compares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Test {
+    /// `<`.
+    Less,
+    /// `<=`.
+    LessOrEqual,
+    /// `==`.
+    Equal,
+}
+
+/// What a node computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    /// An exact number: see [`Graph::rational`].
+    Number(u32),
+    /// π.
+    Pi,
+    /// No number: what a singular system gives.
+    Nan,
+    /// A symbol.
+    Leaf(Leaf),
+    /// A number times something else. No other product holds a number.
+    Scale(Node, Node),
+    /// A sum.
+    Add(Node, Node),
+    /// A product.
+    Mul(Node, Node),
+    /// A power; quotients and roots too.
+    Pow(Node, Node),
+    /// A function other than the square root.
+    Call(Function, Node),
+    /// `atan2(y, x)`.
+    Atan2(Node, Node),
+    /// The root of a sum of squares, whose derivative at zero is taken as zero.
+    Length(Node),
+    /// `[a, b, then, otherwise]`.
+    Select(Test, [Node; 4]),
+    /// The first value, or the second where the first is NaN because it was not given.
+    Fallback(Node, Node),
+}
+
+impl Op {
+    /// The nodes that it reads.
+    pub fn operands(self) -> impl Iterator<Item = Node> {
+        let (nodes, count) = match self {
+            Self::Number(_) | Self::Pi | Self::Nan | Self::Leaf(_) => ([Node::ZERO; 4], 0),
+            Self::Call(_, a) | Self::Length(a) => ([a; 4], 1),
+            Self::Scale(a, b)
+            | Self::Add(a, b)
+            | Self::Mul(a, b)
+            | Self::Pow(a, b)
+            | Self::Atan2(a, b)
+            | Self::Fallback(a, b) => ([a, b, b, b], 2),
+            Self::Select(_, nodes) => (nodes, 4),
+        };
+        nodes.into_iter().take(count)
+    }
+}
+
+/// A set of kinds of symbol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Kinds(u16);
+
+impl Kinds {
+    pub const PARAMETER: Self = Self(1);
+    pub const TIME: Self = Self(2);
+    pub const INPUT: Self = Self(4);
+    pub const POSITION: Self = Self(8);
+    pub const VELOCITY: Self = Self(16);
+    pub const ACCELERATION: Self = Self(32);
+    pub const MULTIPLIER: Self = Self(64);
+    pub const BODY_VELOCITY: Self = Self(128);
+    const ARGUMENT: Self = Self(256);
+    pub const STATE: Self = Self(Self::POSITION.0 | Self::VELOCITY.0);
+    /// What a solve finds.
+    pub const UNKNOWN: Self = Self(Self::ACCELERATION.0 | Self::MULTIPLIER.0);
+    /// All but parameters.
+    pub const VARYING: Self = Self(!1);
+    pub const ALL: Self = Self(!0);
+
+    fn of(leaf: Leaf) -> Self {
+        match leaf {
+            Leaf::Parameter(_) => Self::PARAMETER,
+            Leaf::Time => Self::TIME,
+            Leaf::Input(..) => Self::INPUT,
+            Leaf::Position(_) => Self::POSITION,
+            Leaf::Velocity(_) => Self::VELOCITY,
+            Leaf::Acceleration(_) => Self::ACCELERATION,
+            Leaf::Multiplier(_) => Self::MULTIPLIER,
+            Leaf::BodyVelocity(_) => Self::BODY_VELOCITY,
+            Leaf::Guess(_) | Leaf::Free(_) | Leaf::Direction(_) => Self::ARGUMENT,
+        }
+    }
+}
+
+impl BitOr for Kinds {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// An arena of scalar operations.
+#[derive(Debug)]
+pub struct Graph {
+    ops: Vec<(Op, Kinds)>,
+    nodes: FxHashMap<Op, Node>,
+    rationals: Vec<BigRational>,
+    numbers: FxHashMap<BigRational, Node>,
+    rules: calculus::Rules,
+}
+
+impl Graph {
+    pub(crate) fn new() -> Self {
+        let mut graph = Self {
+            ops: Vec::new(),
+            nodes: FxHashMap::default(),
+            rationals: Vec::new(),
+            numbers: FxHashMap::default(),
+            rules: calculus::Rules::default(),
+        };
+        for value in [BigRational::zero(), BigRational::one(), -BigRational::one()] {
+            graph.number(value);
+        }
+        graph
+    }
+
+    /// What a node computes.
+    pub fn op(&self, node: Node) -> Op {
+        self.ops[node.0 as usize].0
+    }
+
+    /// A node's value, if it is an exact number.
+    pub fn rational(&self, node: Node) -> Option<&BigRational> {
+        match self.op(node) {
+            Op::Number(index) => Some(&self.rationals[index as usize]),
+            _ => None,
+        }
+    }
+
+    /// Whether a node depends on parameters at most.
+    pub fn is_constant(&self, node: Node) -> bool {
+        !self.holds(node, Kinds::VARYING)
+    }
+
+    /// Whether a symbol of those kinds appears in a node.
+    pub(crate) fn holds(&self, node: Node, kinds: Kinds) -> bool {
+        self.ops[node.0 as usize].1.0 & kinds.0 != 0
+    }
+
+    pub(crate) fn number(&mut self, value: BigRational) -> Node {
+        if let Some(&node) = self.numbers.get(&value) {
+            return node;
+        }
+        let node = self.insert(Op::Number(self.rationals.len() as u32));
+        self.rationals.push(value.clone());
+        self.numbers.insert(value, node);
+        node
+    }
+
+    pub(crate) fn ratio(&mut self, above: i64, below: i64) -> Node {
+        self.number(BigRational::new(above.into(), below.into()))
+    }
+
+    pub(crate) fn leaf(&mut self, leaf: Leaf) -> Node {
+        self.insert(Op::Leaf(leaf))
+    }
+
+    /// Stores an operation as it stands; [`Graph::apply`] tidies it first.
+    fn insert(&mut self, op: Op) -> Node {
+        *self.nodes.entry(op).or_insert_with(|| {
+            let own = if let Op::Leaf(leaf) = op { Kinds::of(leaf) } else { Kinds(0) };
+            let kinds = op.operands().fold(own, |kinds, a| kinds | self.ops[a.0 as usize].1);
+            self.ops.push((op, kinds));
+            Node(self.ops.len() as u32 - 1)
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! Visiting and rewriting what a set of nodes depends on.
+
+use std::collections::BTreeSet;
+
+use eulagrange_language::Function;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Graph, Kinds, Leaf, Node, Op, Test};
+
+impl Graph {
+    /// The roots and all that they depend on, operands first, leaving out what `enter` refuses
+    /// and whatever lies only behind that.
+    pub fn reach(&self, roots: &[Node], mut enter: impl FnMut(Node) -> bool) -> Vec<Node> {
+        let (mut seen, mut order) = (FxHashSet::default(), Vec::new());
+        let mut work = roots.to_vec();
+        while let Some(node) = work.pop() {
+            if seen.insert(node) && enter(node) {
+                order.push(node);
+                work.extend(self.op(node).operands());
+            }
+        }
+        order.sort_unstable();
+        order
+    }
+
+    /// The part of [`Graph::reach`] that holds symbols of those kinds.
+    pub(crate) fn holding(&self, roots: &[Node], kinds: Kinds) -> Vec<Node> {
+        self.reach(roots, |node| self.holds(node, kinds))
+    }
+
+    pub(crate) fn as_leaf(&self, node: Node) -> Option<Leaf> {
+        if let Op::Leaf(leaf) = self.op(node) { Some(leaf) } else { None }
+    }
+
+    /// The symbols of those kinds that appear in the roots.
+    pub(crate) fn leaves(&self, roots: &[Node], kinds: Kinds) -> Vec<Leaf> {
+        self.holding(roots, kinds).into_iter().filter_map(|node| self.as_leaf(node)).collect()
+    }
+
+    /// Replaces symbols of those kinds, all at once; `None` leaves one as it is.
+    pub(crate) fn substitute(
+        &mut self,
+        roots: &[Node],
+        kinds: Kinds,
+        mut with: impl FnMut(&mut Self, Leaf) -> Option<Node>,
+    ) -> Vec<Node> {
+        let mut new = FxHashMap::default();
+        for node in self.holding(roots, kinds) {
+            let of = |a: Node| new.get(&a).copied().unwrap_or(a);
+            let replacement = match self.op(node) {
+                Op::Leaf(leaf) => with(self, leaf).unwrap_or(node),
+                Op::Scale(a, b) | Op::Mul(a, b) => self.mul(of(a), of(b)),
+                Op::Add(a, b) => self.add(of(a), of(b)),
+                Op::Pow(a, b) => self.pow(of(a), of(b)),
+                Op::Call(function, a) => self.call(function, of(a)),
+                Op::Atan2(y, x) => self.apply(Op::Atan2(of(y), of(x))),
+                Op::Length(a) => self.apply(Op::Length(of(a))),
+                Op::Select(test, nodes) => self.select(test, nodes.map(of)),
+                Op::Fallback(a, b) => self.apply(Op::Fallback(of(a), of(b))),
+                Op::Number(_) | Op::Pi | Op::Nan => node,
+            };
+            new.insert(node, replacement);
+        }
+        roots.iter().map(|root| *new.get(root).unwrap_or(root)).collect()
+    }
+
+    /// [`Graph::substitute`], in place.
+    pub(crate) fn substitute_in<'a>(
+        &mut self,
+        places: impl IntoIterator<Item = &'a mut Node>,
+        kinds: Kinds,
+        with: impl FnMut(&mut Self, Leaf) -> Option<Node>,
+    ) {
+        let places: Vec<_> = places.into_iter().collect();
+        let old: Vec<_> = places.iter().map(|place| **place).collect();
+        let new = self.substitute(&old, kinds, with);
+        places.into_iter().zip(new).for_each(|(place, node)| *place = node);
+    }
+
+    /// Sets every symbol of those kinds to zero.
+    pub(crate) fn without(&mut self, roots: &[Node], kinds: Kinds) -> Vec<Node> {
+        self.substitute(roots, kinds, |_, _| Some(Node::ZERO))
+    }
+
+    /// The degree of a node that is plainly homogeneous in the symbols of those kinds.
+    pub(crate) fn degree(&self, root: Node, kinds: Kinds) -> Option<i32> {
+        let mut degrees: FxHashMap<Node, i32> = FxHashMap::default();
+        for node in self.holding(&[root], kinds) {
+            let of = |a: Node| degrees.get(&a).copied().unwrap_or(0);
+            let degree = match self.op(node) {
+                Op::Leaf(_) => 1,
+                Op::Scale(a, b) | Op::Mul(a, b) => of(a).checked_add(of(b))?,
+                Op::Add(a, b) if of(a) == of(b) => of(a),
+                Op::Pow(a, n) => of(a).checked_mul(self.whole(n)?)?,
+                _ => return None,
+            };
+            degrees.insert(node, degree);
+        }
+        Some(degrees.get(&root).copied().unwrap_or(0))
+    }
+
+    /// The values at whose change of sign one of the roots takes another branch.
+    pub(crate) fn switches(&mut self, roots: &[Node]) -> Vec<Node> {
+        let mut switches = BTreeSet::new();
+        for node in self.holding(roots, Kinds::VARYING) {
+            let switch = match self.op(node) {
+                Op::Select(Test::Less | Test::LessOrEqual, [low, high, ..]) => self.sub(high, low),
+                Op::Call(Function::Abs | Function::Sign, a) => a,
+                _ => continue,
+            };
+            switches.insert(self.split(switch).1);
+        }
+        switches.into_iter().filter(|&switch| !self.is_constant(switch)).collect()
+    }
+}

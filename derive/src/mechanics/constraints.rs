@@ -1,0 +1,59 @@
+//! Constraints, row by row.
+
+use eulagrange_language::{Diagnostic, Span};
+use serde::{Deserialize, Serialize};
+
+use super::{is_affine, known};
+use crate::expanded::vanish;
+use crate::graph::{Kinds, Node};
+use crate::lower::Lowering;
+
+/// What a row of the constraints restricts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RowKind {
+    /// Positions, and so velocities too.
+    Holonomic,
+    /// Velocities alone.
+    Nonholonomic,
+    /// Nothing: the row is identically zero, and so is its multiplier.
+    Dropped,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Row {
+    pub label: String,
+    pub span: Span,
+    pub kind: RowKind,
+    /// `lhs − rhs`.
+    pub value: Node,
+    /// The row as a condition on velocities, in which it is affine.
+    pub rate: Node,
+}
+
+pub(super) fn rows(lowering: &mut Lowering) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for constraint in &lowering.model.constraints {
+        let values = known(lowering, constraint, "a constraint");
+        let vanishing = vanish(lowering.graph, &values);
+        for ((label, value), vanishes) in
+            constraint.quantity.labels().into_iter().zip(values).zip(vanishing)
+        {
+            let (kind, value, rate) = if vanishes || lowering.graph.holds(value, Kinds::UNKNOWN) {
+                (RowKind::Dropped, Node::ZERO, Node::ZERO)
+            } else if lowering.graph.holds(value, Kinds::VELOCITY) {
+                (RowKind::Nonholonomic, value, value)
+            } else {
+                (RowKind::Holonomic, value, lowering.rate(&[value])[0])
+            };
+            if kind == RowKind::Nonholonomic
+                && !is_affine(lowering.graph, &[value], Kinds::VELOCITY)
+            {
+                let message = format!("the constraint `{label}` is not affine in the velocities");
+                let help = "write it as a sum of velocities, each times a function of the positions and `t`";
+                lowering.errors.push(Diagnostic::at(constraint.span, message).help(help));
+            }
+            rows.push(Row { label, span: constraint.span, kind, value, rate });
+        }
+    }
+    rows
+}

@@ -1,0 +1,183 @@
+//! Steps onto the constraints: to assemble a start, and to keep a run from drifting.
+
+use eulagrange_language::Function;
+
+use super::index;
+use crate::graph::{Graph, Kinds, Leaf, Node, Op, Tangents, Test};
+use crate::mechanics::{self, RowKind};
+use crate::solve::{self, Linear, Row};
+
+/// The constraints on the positions, or on the velocities.
+struct Level {
+    kinds: Kinds,
+    variables: Vec<Node>,
+    /// Where those variables begin in the state.
+    offset: usize,
+    residuals: Vec<Node>,
+    jacobian: Vec<Row>,
+}
+
+pub(super) struct Manifold([Level; 2]);
+
+impl Manifold {
+    pub fn new(graph: &mut Graph, rows: &[mechanics::Row], n: usize) -> Self {
+        let values =
+            rows.iter().filter(|row| row.kind == RowKind::Holonomic).map(|row| row.value).collect();
+        let rates =
+            rows.iter().filter(|row| row.kind != RowKind::Dropped).map(|row| row.rate).collect();
+        let mut level = |kinds, leaf: fn(usize) -> Leaf, offset, residuals: Vec<Node>| Level {
+            kinds,
+            variables: (0..n).map(|i| graph.leaf(leaf(i))).collect(),
+            offset,
+            jacobian: solve::jacobian(graph, &residuals, kinds, index),
+            residuals,
+        };
+        Self([
+            level(Kinds::POSITION, Leaf::Position, 0, values),
+            level(Kinds::VELOCITY, Leaf::Velocity, n, rates),
+        ])
+    }
+
+    /// A Gauss–Newton step of the positions, then one of the velocities at the new positions.
+    pub fn project(&self, graph: &mut Graph) -> Vec<Node> {
+        let [positions, velocities] = self.0.each_ref().map(|level| {
+            let (step, _) =
+                level.least_move(graph, &vec![Node::ONE; level.variables.len()], &level.residuals);
+            level
+                .variables
+                .iter()
+                .zip(step)
+                .map(|(&x, step)| graph.sub(x, step))
+                .collect::<Vec<_>>()
+        });
+        let velocities =
+            graph.substitute(&velocities, Kinds::POSITION, |_, leaf| Some(positions[index(leaf)?]));
+        [positions, velocities].concat()
+    }
+
+    /// A step onto the constraints, and one along them towards the guess.
+    pub fn assemble(&self, graph: &mut Graph) -> Vec<Node> {
+        self.0.iter().flat_map(|level| level.assemble(graph)).collect()
+    }
+
+    /// The state if every constraint holds to nine digits, else NaN.
+    pub fn check(&self, graph: &mut Graph) -> Vec<Node> {
+        let (mut verdict, nan, tolerance) =
+            (Node::ZERO, graph.apply(Op::Nan), graph.ratio(1, 1_000_000_000));
+        for level in &self.0 {
+            for (&residual, row) in level.residuals.iter().zip(&level.jacobian) {
+                let size = row.iter().fold(Node::ZERO, |size, (&j, &slope)| {
+                    let [slope, x] =
+                        [slope, level.variables[j]].map(|node| graph.call(Function::Abs, node));
+                    let reach = graph.add(Node::ONE, x);
+                    graph.add_product(size, slope, reach)
+                });
+                let (error, allowed) =
+                    (graph.call(Function::Abs, residual), graph.mul(tolerance, size));
+                verdict = graph.select(Test::LessOrEqual, [error, allowed, verdict, nan]);
+            }
+        }
+        self.0.iter().flat_map(|level| &level.variables).map(|&x| graph.add(x, verdict)).collect()
+    }
+}
+
+impl Level {
+    fn assemble(&self, graph: &mut Graph) -> Vec<Node> {
+        let entries = self.offset..self.offset + self.variables.len();
+        let free: Vec<_> = entries.clone().map(|i| graph.leaf(Leaf::Free(i))).collect();
+        let pull = entries.zip(&self.variables).zip(&free).map(|((i, &x), &free)| {
+            let guess = graph.leaf(Leaf::Guess(i));
+            let distance = graph.sub(guess, x);
+            graph.mul(free, distance)
+        });
+        let pull: Vec<_> = pull.collect();
+
+        // The step onto the constraints shrinks until their curvature matters no more than their error.
+        let (onto, _) = self.least_move(graph, &free, &self.residuals);
+        let bends = self.curvature(graph, &onto);
+        let (error, bend) =
+            (graph.dot(&self.residuals, &self.residuals), graph.dot(&bends, &bends));
+        let (share, quarter) = (share(graph, error, bend), graph.ratio(1, 4));
+        let damping = graph.pow(share, quarter);
+        let damping = graph.neg(damping);
+
+        // The step along them is Newton's, on the distance from the guess.
+        let strains = self.along(graph, &self.residuals, &pull);
+        let (across, forces) = self.least_move(graph, &free, &strains);
+        let along: Vec<_> =
+            pull.iter().zip(across).map(|(&pull, across)| graph.sub(pull, across)).collect();
+        let bends = self.curvature(graph, &along);
+        let (length, bend) = (graph.dot(&along, &along), graph.dot(&forces, &bends));
+        let bend = graph.select(Test::Less, [bend, Node::ZERO, Node::ZERO, bend]);
+        let stride = self::share(graph, length, bend);
+        let stride = graph.mul(stride, share);
+
+        let moved = |i: usize| {
+            let step = graph.dot(&[damping, stride], &[onto[i], along[i]]);
+            graph.add(self.variables[i], step)
+        };
+        (0..self.variables.len()).map(moved).collect()
+    }
+
+    /// The shortest move of the free variables that changes the constraints by so much, Jᵀy, and y.
+    fn least_move(
+        &self,
+        graph: &mut Graph,
+        free: &[Node],
+        changes: &[Node],
+    ) -> (Vec<Node>, Vec<Node>) {
+        // Rows may depend on each other, or be empty, once the held variables are left out.
+        let (boost, floor) = (graph.ratio(10i64.pow(14) + 1, 10i64.pow(14)), tiny(graph));
+        let mut gram = vec![Row::new(); self.jacobian.len()];
+        for (k, own) in self.jacobian.iter().enumerate() {
+            let movable: Row =
+                own.iter().map(|(&j, &slope)| (j, graph.mul(free[j], slope))).collect();
+            for (l, other) in self.jacobian.iter().enumerate().skip(k) {
+                let shared = movable.iter().filter_map(|(j, &a)| Some((a, *other.get(j)?)));
+                let product = shared.fold(Node::ZERO, |sum, (a, b)| graph.add_product(sum, a, b));
+                gram[k].insert(
+                    l,
+                    if k == l { graph.add_product(floor, boost, product) } else { product },
+                );
+            }
+        }
+        let forces = Linear { matrix: gram, rhs: changes.to_vec() }
+            .eliminate(graph, 0..changes.len())
+            .values;
+        let mut step = vec![Node::ZERO; free.len()];
+        for (row, &force) in self.jacobian.iter().zip(&forces) {
+            row.iter().for_each(|(&j, &slope)| step[j] = graph.add_product(step[j], slope, force));
+        }
+        (step.into_iter().zip(free).map(|(step, &free)| graph.mul(free, step)).collect(), forces)
+    }
+
+    fn along(&self, graph: &mut Graph, roots: &[Node], direction: &[Node]) -> Vec<Node> {
+        let seed = |_: &mut Graph, leaf| index(leaf).map_or(Node::ZERO, |i| direction[i]);
+        graph.tangent(roots, self.kinds, &mut Tangents::default(), seed)
+    }
+
+    /// The constraints' second derivative along a direction, which is held fixed.
+    fn curvature(&self, graph: &mut Graph, direction: &[Node]) -> Vec<Node> {
+        let symbols: Vec<_> =
+            (0..direction.len()).map(|i| graph.leaf(Leaf::Direction(i))).collect();
+        let first = self.along(graph, &self.residuals, &symbols);
+        let second = self.along(graph, &first, &symbols);
+        graph.substitute(&second, Kinds::ALL, |_, leaf| match leaf {
+            Leaf::Direction(i) => Some(direction[i]),
+            _ => None,
+        })
+    }
+}
+
+/// `own / (own + other)`, which is 1 where both are zero.
+fn share(graph: &mut Graph, own: Node, other: Node) -> Node {
+    let total = graph.add(own, other);
+    let share = graph.div(own, total);
+    graph.select(Test::Equal, [total, Node::ZERO, Node::ONE, share])
+}
+
+/// Far below any square of a slope, and still a number in single precision.
+fn tiny(graph: &mut Graph) -> Node {
+    let ten = graph.ratio(10, 1);
+    graph.powi(ten, -30)
+}
