@@ -1,7 +1,7 @@
 //! The groove as a careful programmer would write it: constants hoisted, one division, and one
 //! inlined sine and cosine.
 
-use std::f64::consts::{FRAC_2_PI, FRAC_PI_2};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 pub struct Groove {
     /// 3/2 (R − r).
@@ -24,10 +24,10 @@ pub extern "C" fn rhs(p: &Groove, &[theta, y, theta_rate, y_rate]: &[f64; 4], ou
     let (sin, cos) = sin_cos(theta);
     let coupling = p.moment * sin;
     let swing = -p.g * sin;
-    let bounce = -p.k * y - p.moment * theta_rate * theta_rate * cos;
-    let inverse = 1.0 / (p.rolling * p.total_mass - coupling * sin);
-    let theta_acceleration = (swing * p.total_mass - sin * bounce) * inverse;
-    let y_acceleration = (p.rolling * bounce - coupling * swing) * inverse;
+    let bounce = -(p.moment * theta_rate * theta_rate).mul_add(cos, p.k * y);
+    let inverse = 1.0 / coupling.mul_add(-sin, p.rolling * p.total_mass);
+    let theta_acceleration = bounce.mul_add(-sin, swing * p.total_mass) * inverse;
+    let y_acceleration = bounce.mul_add(p.rolling, -coupling * swing) * inverse;
     *out = [theta_rate, y_rate, theta_acceleration, y_acceleration];
 }
 
@@ -49,23 +49,32 @@ const COSINE: [f64; 6] = [
     4.16666666666666019037e-02,
 ];
 
-/// Takes off whole quarter turns, and picks the quadrant without a branch.
+/// In the groove the angle stays within a quarter turn, so the library serves for any beyond.
 #[inline(always)]
 fn sin_cos(angle: f64) -> (f64, f64) {
-    if !(angle.abs() < 1e5) {
-        return angle.sin_cos();
-    }
-    // Adding 1.5·2⁵² rounds to a whole number, and leaves it in the low bits.
-    const SHIFT: f64 = 6755399441055744.0;
     const REST_OF_PI_2: f64 = 6.123233995736766e-17;
-    let shifted = angle.mul_add(FRAC_2_PI, SHIFT);
-    let (turns, quadrant) = (shifted - SHIFT, shifted.to_bits());
-    let x = turns.mul_add(-REST_OF_PI_2, turns.mul_add(-FRAC_PI_2, angle));
+    if angle.abs() < FRAC_PI_4 {
+        polynomials(angle)
+    } else if angle.abs() < 3.0 * FRAC_PI_4 {
+        let (cos, sin) = polynomials(FRAC_PI_2 - angle.abs() + REST_OF_PI_2);
+        (sin.copysign(angle), cos)
+    } else {
+        by_library(angle)
+    }
+}
+
+#[inline(always)]
+fn polynomials(x: f64) -> (f64, f64) {
     let z = x * x;
-    let horner = |c: [f64; 6]| c[1..].iter().fold(c[0], |sum, &next| sum.mul_add(z, next));
-    let sin = (x * z).mul_add(horner(SINE), x).to_bits();
-    let cos = z.mul_add(z.mul_add(horner(COSINE), -0.5), 1.0).to_bits();
-    let swap = (sin ^ cos) & (quadrant & 1).wrapping_neg();
-    let signed = |bits: u64, quadrant: u64| f64::from_bits(bits ^ swap ^ ((quadrant & 2) << 62));
-    (signed(sin, quadrant), signed(cos, quadrant + 1))
+    let w = z * z;
+    let estrin = |[a, b, c, d, e, f]: [f64; 6]| {
+        a.mul_add(z, b).mul_add(w, c.mul_add(z, d)).mul_add(w, e.mul_add(z, f))
+    };
+    ((x * z).mul_add(estrin(SINE), x), w.mul_add(estrin(COSINE), z.mul_add(-0.5, 1.0)))
+}
+
+#[cold]
+#[inline(never)]
+fn by_library(angle: f64) -> (f64, f64) {
+    angle.sin_cos()
 }
