@@ -9,6 +9,8 @@ mod start;
 pub use audit::{Audit, Drift, Oscillation};
 pub use observer::{Observer, Row, Trajectory};
 pub use report::{Crossing, Failure, Report};
+#[cfg(feature = "modes")]
+pub(crate) use start::check_start;
 
 use crate::path::Path;
 use crate::signals::{Needs, Summary, Tracker};

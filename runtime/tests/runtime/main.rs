@@ -8,6 +8,8 @@ mod constraints;
 mod failures;
 mod measures;
 mod methods;
+#[cfg(feature = "modes")]
+mod modes;
 mod requirements;
 mod switches;
 mod systems;

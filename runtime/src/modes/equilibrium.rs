@@ -1,0 +1,236 @@
+//! The search for the state of rest nearest a start.
+//!
+//! Newton's method runs along the constraints in bounded steps, and leaves neutral directions
+//! alone. It starts from the given coordinates and from some on the line along which they fall,
+//! for it is blind where the force is greatest.
+
+use super::matrix::{Matrix, Singular};
+use super::{ModesError, is_unaccelerated, mass_matrix, slopes, weights};
+use crate::diagnosis::constraint_gradients;
+use crate::differences::differentiate;
+use crate::linear::{Basis, Lu, dot, largest, norm, place_of_largest};
+use crate::motion::{Motion, Rates};
+use crate::simulation::check_start;
+use crate::{ConstraintRow, System};
+
+/// How far downhill from the start the searches begin.
+const OFFSETS: [f64; 9] = [0.0, 0.25, -0.25, 0.75, -0.75, 2.0, -2.0, 10.0, -10.0];
+
+/// The state of rest whose coordinates are nearest those of `x`, with time held at `t`. The search
+/// is local: from far away it may find another, or none.
+pub fn equilibrium<S: System + ?Sized>(
+    system: &S,
+    t: f64,
+    x: &[f64],
+) -> Result<Vec<f64>, ModesError> {
+    check_start(system, t, x).map_err(ModesError::State)?;
+    let (start, mut search) = (&x[..x.len() / 2], Search { motion: Motion::new(system), t });
+    let (rest, mut drives) = (at_rest(start), vec![0.0; system.constraint_rows().len()]);
+    if !drives.is_empty() {
+        system.constraint_rates(t, &rest, search.motion.inputs(t, &rest), &mut drives);
+        if largest(&drives) > 1e-12 {
+            return Err(ModesError::MovingConstraint(
+                system.constraint_name(place_of_largest(&drives)),
+            ));
+        }
+    }
+    let fall = search.accelerations(start);
+    if largest(&fall) <= 1e-14 {
+        return Ok(rest);
+    }
+    let mut nearest: Option<(f64, Vec<f64>)> = None;
+    for offset in OFFSETS {
+        // Of two that are as near, the one downhill comes first and stays.
+        let bound = nearest.as_ref().map_or(f64::INFINITY, |(distance, _)| distance * (1.0 - 1e-6));
+        if offset.abs() < bound
+            && let Some(from) = search.moved(start, offset / norm(&fall), &fall)
+            && let Some(found) = search.settle_near(from, start)
+            && norm(&difference(&found, start)) < bound
+        {
+            nearest = Some((norm(&difference(&found, start)), found));
+        }
+    }
+    let none = || ModesError::NoEquilibrium(system.coordinate_name(place_of_largest(&fall)));
+    nearest.map(|(_, q)| at_rest(&q)).ok_or_else(none)
+}
+
+fn at_rest(q: &[f64]) -> Vec<f64> {
+    [q, &vec![0.0; q.len()]].concat()
+}
+
+fn difference(a: &[f64], b: &[f64]) -> Vec<f64> {
+    a.iter().zip(b).map(|(a, b)| a - b).collect()
+}
+
+struct Search<'a, S: ?Sized> {
+    motion: Motion<'a, S>,
+    t: f64,
+}
+
+/// Newton's linear model at some coordinates.
+struct Newton {
+    /// From accelerations to the move that undoes them.
+    correction: Matrix,
+    /// The moves along the constraints that change no acceleration.
+    neutral: Basis,
+    /// The mass matrix, factored, if the forces are to vanish rather than the accelerations. They
+    /// have the same roots, but forces are less entangled and so lead to the nearest.
+    mass: Option<Lu>,
+    balanced: bool,
+}
+
+impl<S: System + ?Sized> Search<'_, S> {
+    fn accelerations(&mut self, q: &[f64]) -> Vec<f64> {
+        let mut rates = vec![0.0; 2 * q.len()];
+        self.motion.rates(self.t, &at_rest(q), &mut rates);
+        rates.split_off(q.len())
+    }
+
+    /// The coordinates after a move, and back on the constraints.
+    fn moved(&mut self, q: &[f64], by: f64, direction: &[f64]) -> Option<Vec<f64>> {
+        let mut x = at_rest(q);
+        x.iter_mut().zip(direction).for_each(|(q, along)| *q += by * along);
+        let (free, mut spare) = (self.motion.system.constraint_rows().is_empty(), x.clone());
+        (free || self.motion.project(self.t, &mut x, &mut spare)).then(|| x[..q.len()].to_vec())
+    }
+
+    /// The forces that give these accelerations at `q`, divided by the `held` mass matrix.
+    fn by_held_mass(&mut self, q: &[f64], accelerations: &[f64], held: Option<&Lu>) -> Vec<f64> {
+        let Some((held, mass)) = held.zip(mass_matrix(&mut self.motion, self.t, &at_rest(q)))
+        else {
+            return accelerations.to_vec();
+        };
+        let mut forces = mass.apply(accelerations);
+        held.solve(&mut forces);
+        forces
+    }
+
+    fn newton(&mut self, q: &[f64]) -> Option<Newton> {
+        let (n, x, kinds) = (q.len(), at_rest(q), self.motion.system.constraint_rows());
+        let (slopes, accelerations) = (slopes(&mut self.motion, self.t, &x), self.accelerations(q));
+        let mass = mass_matrix(&mut self.motion, self.t, &x);
+        let weights = weights(mass.as_ref(), n);
+        let mass = mass.filter(|_| kinds.is_empty()).map(|mass| {
+            let mut factors = Lu::new(n);
+            factors.factor(|entries| entries.copy_from_slice(&mass.entries));
+            factors
+        });
+        let mut by_mass = vec![0.0; n * n];
+        differentiate(q, &mut by_mass, |q, held| {
+            held.copy_from_slice(&self.by_held_mass(q, &accelerations, mass.as_ref()))
+        });
+        let jacobian = Matrix::from_fn(n, n, |i, j| slopes[(n + i, j)] + by_mass[i * n + j]);
+
+        let mut normals = Basis::default();
+        for (row, gradient) in constraint_gradients(&mut self.motion, self.t, &x) {
+            if kinds[row] == ConstraintRow::Holonomic {
+                normals.add(
+                    gradient[n..]
+                        .iter()
+                        .zip(&weights)
+                        .map(|(slope, weight)| slope / weight)
+                        .collect(),
+                    0.0,
+                );
+            }
+        }
+        let tangents = Matrix::from_columns(n, &normals.complement(n));
+        let (correction, neutral) = invert(&jacobian, &weights, &tangents)?;
+        let balanced = is_unaccelerated(&x, &[&x[n..], &accelerations].concat(), &slopes);
+        Some(Newton { correction, neutral, mass, balanced })
+    }
+
+    /// The move from `q` that a linear model, made there or nearby, takes to lead to rest.
+    fn correction(&mut self, newton: &Newton, q: &[f64]) -> Vec<f64> {
+        let accelerations = self.accelerations(q);
+        newton.correction.apply(&self.by_held_mass(q, &accelerations, newton.mass.as_ref()))
+    }
+
+    /// An equilibrium, and its neutral directions.
+    fn settle(&mut self, mut q: Vec<f64>) -> Option<(Vec<f64>, Basis)> {
+        let mut reach = 0.5;
+        for iteration in 0.. {
+            let newton = self.newton(&q)?;
+            let full = self.correction(&newton, &q);
+            let (length, size) = (norm(&full), norm(&q));
+            if newton.balanced && length <= 1e-11 * size + 1e-16 {
+                let tidy =
+                    |q: &f64| if q.abs() > 4.0 * f64::EPSILON * size + 1e-20 { *q } else { 0.0 };
+                let q = self.moved(&q, 1.0, &full)?.iter().map(tidy).collect();
+                return Some((q, newton.neutral));
+            }
+            // A move is good if the same linear model asks for less after it.
+            let tries = if iteration < 200 { 20 } else { 0 };
+            let mut fractions =
+                (0..tries).map(|halvings| (reach / length).min(1.0) * 0.5f64.powi(halvings));
+            let Some((fraction, next, left)) = fractions.find_map(|fraction| {
+                let next = self.moved(&q, fraction, &full)?;
+                let left = norm(&self.correction(&newton, &next));
+                (left < length).then_some((fraction, next, left))
+            }) else {
+                // Rounding of the forces, or a root that is flat, may end the progress.
+                return (newton.balanced && length < 1e-6 * (1.0 + size))
+                    .then_some((q, newton.neutral));
+            };
+            let as_foreseen = (left - (1.0 - fraction) * length).abs() < 0.1 * fraction * length;
+            reach = if as_foreseen {
+                reach.max(4.0 * fraction * length)
+            } else {
+                0.5f64.max(fraction * length)
+            };
+            q = next;
+        }
+        None
+    }
+
+    /// An equilibrium, slid along its neutral directions to where it is nearest `start`.
+    fn settle_near(&mut self, from: Vec<f64>, start: &[f64]) -> Option<Vec<f64>> {
+        let (mut q, mut neutral) = self.settle(from)?;
+        let mut stride = 1.0;
+        for _ in 0..100 {
+            let back = difference(start, &q);
+            let slide = difference(&back, &neutral.remainder(back.clone()));
+            if stride * norm(&slide) <= 1e-13 * norm(&back) {
+                break;
+            }
+            // A curved family of equilibria can make a whole slide overshoot.
+            let slid = self.moved(&q, stride, &slide).and_then(|from| self.settle(from));
+            let improves = |(q, neutral): &(Vec<f64>, Basis)| {
+                let now = difference(start, q);
+                let left = difference(&now, &neutral.remainder(now.clone()));
+                dot(&left, &slide) > -0.5 * dot(&slide, &slide)
+                    && norm(&now) < (1.0 + 1e-12) * norm(&back)
+            };
+            match slid.filter(improves) {
+                Some(nearer) => (q, neutral) = nearer,
+                None => stride *= 0.5,
+            }
+        }
+        Some(q)
+    }
+}
+
+/// Minus the pseudo-inverse of a Jacobian along these weighted tangents, and its null space.
+fn invert(jacobian: &Matrix, weights: &[f64], tangents: &Matrix) -> Option<(Matrix, Basis)> {
+    let n = weights.len();
+    let singulars = jacobian.weighted(weights).restricted(tangents).singular_values()?;
+    let noise = singulars.first().map_or(0.0, |first| 1e-11 * first.value);
+    let (mut inverse, mut neutral) = (Matrix::from_fn(n, n, |_, _| 0.0), Basis::default());
+    for Singular { value, left, right } in singulars {
+        let left = tangents.apply(&left);
+        let direction: Vec<f64> = tangents
+            .apply(&right)
+            .iter()
+            .zip(weights)
+            .map(|(part, weight)| part / weight)
+            .collect();
+        if value > noise {
+            inverse = Matrix::from_fn(n, n, |i, j| {
+                inverse[(i, j)] - direction[i] * left[j] * weights[j] / value
+            });
+        } else {
+            neutral.add(direction, 0.0);
+        }
+    }
+    Some((inverse, neutral))
+}

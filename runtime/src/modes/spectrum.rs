@@ -1,0 +1,68 @@
+//! The eigenvalues of a linear model.
+//!
+//! Neutral directions make chains of zero eigenvalues, which rounding would scatter by its square or
+//! fourth root, half of them to the unstable side. So null spaces are taken out first, one by one.
+
+use super::matrix::{Eigenpair, Matrix};
+use crate::linear::largest;
+
+/// All eigenvalues of `a`, by real and then imaginary part. Its states have these weights, and the
+/// first `coordinates` of them are coordinates. The zeros have no vectors.
+pub fn spectrum(a: &Matrix, mut weights: Vec<f64>, coordinates: usize) -> Option<Vec<Eigenpair>> {
+    let size = a.height;
+    // Velocities are measured against the fastest frequency.
+    let stiffness = largest(&a.weighted(&weights).block(coordinates..size, 0..coordinates).entries);
+    let damping =
+        largest(&a.weighted(&weights).block(coordinates..size, coordinates..size).entries);
+    let frequency = stiffness.sqrt().max(1e-4 * damping);
+    if frequency > 0.0 {
+        weights[coordinates..].iter_mut().for_each(|weight| *weight /= frequency);
+    }
+    let mut rest = a.weighted(&weights);
+    let noise = 1e-13 * largest(&rest.entries);
+    // Takes an eigenvector of what is left to one of `a`.
+    let mut lift = Matrix::from_fn(size, size, |i, j| f64::from(i == j) / weights[i]);
+    loop {
+        let kept = rest.singular_values()?.into_iter().filter(|singular| singular.value > noise);
+        let basis = Matrix::from_columns(
+            rest.height,
+            &kept.map(|singular| singular.right).collect::<Vec<_>>(),
+        );
+        if basis.width == rest.width {
+            break;
+        }
+        lift = lift.times(&rest).times(&basis);
+        rest = rest.restricted(&basis);
+    }
+
+    let mut pairs =
+        vec![Eigenpair { value: [0.0; 2], vector: Default::default() }; size - rest.height];
+    for Eigenpair { value: [re, im], vector } in rest.eigenpairs()? {
+        let magnitude = re.hypot(im);
+        let tidy = |part: f64, rounding: f64| if part.abs() > rounding { part } else { 0.0 };
+        // Rounding splits a double root, such as that of critical damping, by its square root.
+        let value = [
+            tidy(re, (1e-11 * magnitude + 0.1 * noise).min(0.1 * magnitude)),
+            tidy(im, 1e-7 * magnitude),
+        ];
+        let vector = vector.map(|part| lift.apply(&part));
+        if im != 0.0 {
+            let mirrored = [vector[0].clone(), vector[1].iter().map(|part| -part).collect()];
+            pairs.push(Eigenpair { value: [value[0], 0.0 - value[1]], vector: mirrored });
+        }
+        pairs.push(Eigenpair { value, vector });
+    }
+    sort(&mut pairs);
+    Some(pairs)
+}
+
+/// Real parts that only rounding tells apart become equal, so that it does not decide the order.
+fn sort(pairs: &mut [Eigenpair]) {
+    pairs.sort_by(|a, b| a.value[0].total_cmp(&b.value[0]));
+    let alike = |a: &Eigenpair, b: &Eigenpair| b.value[0] - a.value[0] <= 1e-11 * a.value[0].abs();
+    for group in pairs.chunk_by_mut(alike) {
+        let re = group[0].value[0];
+        group.iter_mut().for_each(|pair| pair.value[0] = re);
+        group.sort_by(|a, b| a.value[1].total_cmp(&b.value[1]));
+    }
+}
