@@ -11,7 +11,7 @@ use crate::program::{Function, Op, Tape, Value};
 pub struct Part {
     /// What it computes, in order.
     pub steps: Vec<Step>,
-    /// Values of earlier parts, and the slots from which to take them before anything is stored.
+    /// Values of earlier parts, and their slots, to which this part stores nothing.
     pub loads: Vec<(Value, usize)>,
     /// Values for later parts, and their slots.
     pub stores: Vec<(Value, usize)>,
@@ -91,18 +91,18 @@ pub fn split(tape: &Tape, limit: usize) -> (Vec<Part>, usize) {
 
     let (mut slots, mut free, mut length) = (vec![0; tape.ops.len()], Vec::new(), 0);
     for (number, part) in parts.iter_mut().enumerate() {
-        for (value, slot) in &mut part.loads {
-            *slot = slots[value.0 as usize];
-            if last[value.0 as usize] == number {
-                free.push(*slot);
-            }
-        }
         let values = part.steps.iter().flat_map(Step::values);
         for value in values.filter(|value| last[value.0 as usize] > number) {
             let slot = free.pop().unwrap_or(length);
             length = length.max(slot + 1);
             slots[value.0 as usize] = slot;
             part.stores.push((value, slot));
+        }
+        for (value, slot) in &mut part.loads {
+            *slot = slots[value.0 as usize];
+            if last[value.0 as usize] == number {
+                free.push(*slot);
+            }
         }
     }
     (parts, length)

@@ -73,9 +73,13 @@ impl Naming<'_> {
     /// The code of `part`. `results` may name the results of `tape`.
     pub fn body(&self, tape: &Tape, part: &Part, results: &[String]) -> Body {
         let mut uses: BTreeMap<Value, usize> = BTreeMap::new();
-        let given = part.stores.iter().chain(&part.results).map(|(value, _)| *value);
-        for value in part.steps.iter().flat_map(|step| step.operands(tape)).chain(given) {
+        for value in part.steps.iter().flat_map(|step| step.operands(tape)) {
             *uses.entry(value).or_default() += 1;
+        }
+        // Among several parts, what one passes on gets a local, so that it can be stored at once.
+        let is_whole = part.loads.is_empty() && part.results.len() == tape.results.len();
+        for (value, _) in part.stores.iter().chain(&part.results) {
+            *uses.entry(*value).or_default() += if is_whole { 1 } else { 2 };
         }
         let mut writer = Writer {
             tape,
@@ -111,8 +115,7 @@ impl Naming<'_> {
             writer.suggest(*value, name);
         }
         for &(value, slot) in &part.loads {
-            writer.keep(value, Expression::Scratch(slot), 0);
-            writer.bind(value);
+            writer.keep(value, Expression::Scratch(slot), 7);
         }
         for step in &part.steps {
             match step {
@@ -194,7 +197,10 @@ impl Writer<'_> {
             let width = own_width + op.operands().map(|v| self.expressions[&v].1).sum::<usize>();
             let inlined = op.operands().filter(|&operand| {
                 !is_leaf(self.tape, operand)
-                    && !matches!(self.expressions[&operand].0, Expression::Local(_))
+                    && !matches!(
+                        self.expressions[&operand].0,
+                        Expression::Local(_) | Expression::Scratch(_)
+                    )
             });
             match inlined.max_by_key(|operand| self.expressions[operand].1) {
                 Some(widest) if width > MAX_WIDTH => self.bind(widest),

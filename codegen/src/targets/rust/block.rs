@@ -5,6 +5,7 @@ use std::f64::consts;
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use rustc_hash::FxHashMap;
 use syn::{Attribute, BinOp, Expr, Stmt, parse_quote};
 
 use super::params::Params;
@@ -80,8 +81,8 @@ pub struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    pub fn new(params: &'a Params, fields: Option<&'a [String]>, code: &[Statement]) -> Self {
-        let mut block = Self {
+    pub fn new(params: &'a Params, fields: Option<&'a [String]>) -> Self {
+        Self {
             params,
             fields,
             statements: Vec::new(),
@@ -89,17 +90,34 @@ impl<'a> Block<'a> {
             locals: Vec::new(),
             numbers: Vec::new(),
             equal_operands: false,
-        };
+        }
+    }
+
+    /// Adds `code`, and stores each value in its place as soon as it is known, which frees its register.
+    pub fn write<'e>(
+        &mut self,
+        code: &[Statement],
+        stores: impl IntoIterator<Item = (Expr, &'e Expression)>,
+    ) {
+        let mut waiting: FxHashMap<Option<String>, Vec<Stmt>> = FxHashMap::default();
+        for (place, value) in stores {
+            let local = if let Expression::Local(name) = value { Some(name.clone()) } else { None };
+            waiting.entry(local).or_default().push(syntax::assign(place, self.expression(value)));
+        }
         for statement in code {
+            let known = self.locals.len();
             match statement {
                 Statement::Let(name, value) => {
-                    let value = block.expression(value);
-                    block.bind(name, value);
+                    let value = self.expression(value);
+                    self.bind(name, value);
                 }
-                Statement::SinCos(angles) => block.sin_cos(angles),
+                Statement::SinCos(angles) => self.sin_cos(angles),
+            }
+            for name in &self.locals[known..] {
+                self.statements.extend(waiting.remove(&Some(name.clone())).unwrap_or_default());
             }
         }
-        block
+        self.statements.extend(waiting.remove(&None).unwrap_or_default());
     }
 
     pub fn push(&mut self, statement: Stmt) {

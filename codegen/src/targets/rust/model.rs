@@ -1,6 +1,5 @@
 //! The module's sizes and tables, and `Model` with its public methods.
 
-use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{ImplItem, Item, ItemImpl, parse_quote};
 
@@ -10,9 +9,6 @@ use super::syntax::{count, describe, doc, ident, items, optional, prose};
 use crate::program::{ASSEMBLY_STEPS, Program, Role};
 use crate::targets::interface::{Dimension, Method, methods};
 use crate::targets::text::comment;
-
-/// A routine of more operations is left to the compiler's judgement.
-const MAX_INLINED: usize = 300;
 
 /// The sizes, the tables of names, and the time of the start.
 pub fn constants(program: &Program) -> Vec<Item> {
@@ -103,15 +99,10 @@ pub fn model(program: &Program, routines: &mut Routines) -> Vec<Item> {
     all
 }
 
-/// `#[inline]`, for a routine that is short enough.
-pub fn inline(program: &Program, role: Role) -> Option<TokenStream> {
-    (program.routines[&role].tape.operations() <= MAX_INLINED).then(|| quote!(#[inline]))
-}
-
 fn public(program: &Program, routines: &mut Routines, method: Method) -> Vec<ImplItem> {
-    let (doc, inline) = (prose(method.doc), inline(program, method.role));
+    let doc = prose(method.doc);
     if method.role != Role::InitialState || !program.routines.contains_key(&Role::Assemble) {
-        let (head, sizes) = (quote!(#doc #inline pub), sizes(method.returns));
+        let (head, sizes) = (quote!(#doc pub), sizes(method.returns));
         let signature = Signature { head, name: method.name.into(), sizes };
         return vec![ImplItem::Fn(routines.method(method.role, &signature))];
     }
@@ -121,7 +112,7 @@ fn public(program: &Program, routines: &mut Routines, method: Method) -> Vec<Imp
         (Role::Assemble, "assembly_step"),
         (Role::Assembled, "if_assembled"),
     ] {
-        routines.helper(role, quote!(), name, sizes(method.returns));
+        routines.helper(role, name, sizes(method.returns));
     }
     let (free, steps) = (&program.free, count(ASSEMBLY_STEPS));
     let initial_state = parse_quote! {

@@ -5,10 +5,11 @@ use quote::quote;
 use syn::Item;
 
 use super::syntax::{ident, items};
+use super::{Options, batch};
 use crate::program::Function;
 
 /// The items of the module.
-pub fn real() -> Vec<Item> {
+pub fn real(options: Options) -> Vec<Item> {
     let [real, sin_cos] = [include_str!("real.rs"), include_str!("sin_cos.rs")]
         .map(|source| syn::parse_file(source).expect("it is compiled with this crate").items);
     let double = float("f64", quote!(value), quote!(sin_cos(self)), quote!(sin_cos_each(angles)));
@@ -24,6 +25,7 @@ pub fn real() -> Vec<Item> {
             (sines.map(|sin| sin as f32), cosines.map(|cos| cos as f32))
         },
     );
+    let lanes = options.batch.then(batch::lanes);
     items(quote! {
         #(#real)*
 
@@ -37,6 +39,7 @@ pub fn real() -> Vec<Item> {
                 use super::super::Real;
                 #double
                 #single
+                #lanes
                 #(#sin_cos)*
             }
         }

@@ -8,7 +8,7 @@ use syn::{Expr, ImplItemFn, Stmt, parse_quote};
 
 use super::block::{Block, Finished, RESERVED, argument};
 use super::params::Params;
-use super::syntax::{self, KEYWORDS, array, assign, count, ident, index, path};
+use super::syntax::{self, KEYWORDS, array, count, ident, index, path};
 use crate::program::{Layout, Program, Role, Routine, Source, Tape};
 use crate::schedule::{Part, split};
 use crate::targets::interface::{Dimension, Returns};
@@ -16,13 +16,18 @@ use crate::targets::labels::Labels;
 use crate::targets::names::Scope;
 use crate::targets::statements::{Body, Expression, Naming, Statement};
 
-/// A longer tape is cut into parts: rustc's time for each operation is level up to here, and has
-/// doubled at 12,000.
+/// A longer tape is cut into short parts. They compile in linear time, and run faster too, since
+/// LLVM then has few values to spill.
 const MAX_OPERATIONS: usize = 4000;
-const PART_OPERATIONS: usize = 2000;
+const PART_OPERATIONS: usize = 400;
 
 /// More constants than these are kept in an array, since rustc finds a field by going through all.
 const MAX_FIELDS: usize = 200;
+
+/// Whether to offer `tape` for inlining.
+pub fn is_short(tape: &Tape) -> bool {
+    tape.operations() <= 300
+}
 
 /// A method that runs a tape.
 pub struct Signature {
@@ -84,6 +89,8 @@ fn nested(sizes: &[TokenStream], element: TokenStream) -> TokenStream {
 pub struct Routines<'a> {
     program: &'a Program,
     params: &'a Params<'a>,
+    /// The routines that are always inlined, if they are in one part.
+    inlined: &'a [Role],
     labels: Labels,
     scope: Scope,
     /// The constants' names, if they are fields.
@@ -93,7 +100,7 @@ pub struct Routines<'a> {
 }
 
 impl<'a> Routines<'a> {
-    pub fn new(program: &'a Program, params: &'a Params) -> Self {
+    pub fn new(program: &'a Program, params: &'a Params, inlined: &'a [Role]) -> Self {
         let tables = Dimension::ALL.iter().flat_map(|d| [d.words().0, d.words().1]);
         let scope = Scope::new(KEYWORDS.split(' ').chain(RESERVED.split(' ')).chain(tables));
         let (labels, setup) = (Labels::new(program), &program.setup);
@@ -106,7 +113,12 @@ impl<'a> Routines<'a> {
             };
             (0..setup.results.len()).map(name).collect()
         });
-        Self { program, params, labels, scope, fields, helpers: Vec::new() }
+        Self { program, params, inlined, labels, scope, fields, helpers: Vec::new() }
+    }
+
+    /// The constants' names, unless they are kept in the array `constants`.
+    pub fn fields(&self) -> Option<&[String]> {
+        self.fields.as_deref()
     }
 
     /// The attributes and fields of `Model`.
@@ -184,8 +196,8 @@ impl<'a> Routines<'a> {
     }
 
     /// Adds the routine in this role to the helpers.
-    pub fn helper(&mut self, role: Role, head: TokenStream, name: &str, sizes: Vec<TokenStream>) {
-        let helper = self.method(role, &Signature { head, name: name.into(), sizes });
+    pub fn helper(&mut self, role: Role, name: &str, sizes: Vec<TokenStream>) {
+        let helper = self.method(role, &Signature { head: quote!(), name: name.into(), sizes });
         self.helpers.push(helper);
     }
 
@@ -201,6 +213,11 @@ impl<'a> Routines<'a> {
         let arguments = job.declare(&job.sources, |source| sources.contains(&source));
         let (name, result) = (ident(name), nested(sizes, quote!(S)));
         let mut function: ImplItemFn = parse_quote!(#head fn #name(#(#arguments),*) -> #result {});
+        if parts.len() == 1 && job.role.is_some_and(|role| self.inlined.contains(&role)) {
+            function.attrs.push(parse_quote!(#[inline(always)]));
+        } else if is_short(job.tape) {
+            function.attrs.push(parse_quote!(#[inline]));
+        }
         function.attrs.extend(allows);
         function.block.stmts = statements;
         function
@@ -217,8 +234,8 @@ impl<'a> Routines<'a> {
         naming.body(job.tape, part, results)
     }
 
-    fn block(&self, statements: &[Statement]) -> Block<'_> {
-        Block::new(self.params, self.fields.as_deref(), statements)
+    fn block(&self) -> Block<'_> {
+        Block::new(self.params, self.fields())
     }
 
     fn whole(&self, signature: &Signature, job: &Job, part: &Part) -> Block<'_> {
@@ -231,7 +248,8 @@ impl<'a> Routines<'a> {
             *result = value.clone();
             statements.pop();
         }
-        let mut block = self.block(&statements);
+        let mut block = self.block();
+        block.write(&statements, []);
         let mut results = results.iter().map(|result| block.expression(result));
         let result = match (job.layout, &signature.sizes[..]) {
             (_, []) => results.next().expect("a scalar routine has a result"),
@@ -271,13 +289,10 @@ impl<'a> Routines<'a> {
             let mut body = self.body(job, part);
             body.results
                 .retain(|(_, result)| !matches!(result, Expression::Number(n) if n.to_bits() == 0));
-            let mut block = self.block(&body.statements);
-            for (slot, value) in &body.stores {
-                let value = block.expression(value);
-                block.push(assign(index(path(&["w"]), *slot), value));
-            }
-            for (place, value) in &body.results {
-                let (out, value) = (path(&["out"]), block.expression(value));
+            let stores =
+                body.stores.iter().map(|(slot, value)| (index(path(&["w"]), *slot), value));
+            let results = body.results.iter().map(|(place, value)| {
+                let out = path(&["out"]);
                 let place = match job.layout {
                     _ if signature.sizes.is_empty() => parse_quote!(*out),
                     Layout::Matrix(_, columns) => {
@@ -285,8 +300,10 @@ impl<'a> Routines<'a> {
                     }
                     _ => index(out, *place),
                 };
-                block.push(assign(place, value));
-            }
+                (place, value)
+            });
+            let mut block = self.block();
+            block.write(&body.statements, stores.chain(results));
             let (read, allows, code) = block.finish();
 
             let sources: Vec<_> =

@@ -5,8 +5,8 @@ use quote::quote;
 use syn::Item;
 
 use super::block::argument;
-use super::model::inline;
-use super::routines::Routines;
+
+use super::routines::{Routines, is_short};
 use super::syntax::{count, ident, items};
 use crate::program::{ConstraintRow, Program, Role, Source};
 use crate::targets::interface::{Returns, methods};
@@ -60,7 +60,7 @@ pub fn system(program: &Program, routines: &mut Routines) -> Vec<Item> {
             },
         };
         let (helper, rank) = (format!("{name}_at"), sizes.len());
-        routines.helper(role, inline(program, role).unwrap_or_default(), &helper, sizes);
+        routines.helper(role, &helper, sizes);
         call(program, role, name, &helper, rank)
     });
 
@@ -118,7 +118,8 @@ fn call(program: &Program, role: Role, name: &str, inherent: &str, rank: usize) 
             (_, slice) => (quote!(#slice: &[f64]), quote!(sized(#slice))),
         })
         .unzip();
-    let (name, inherent, inline) = (ident(name), ident(inherent), inline(program, role));
+    let (name, inherent) = (ident(name), ident(inherent));
+    let inline = is_short(&program.routines[&role].tape).then(|| quote!(#[inline]));
     let value = quote!(self.#inherent(#(#passed),*));
     let numbers = match rank {
         0 => return quote!(#inline fn #name(&self, #(#declared),*) -> Option<f64> { Some(#value) }),

@@ -96,7 +96,7 @@ fn dual_numbers_give_values_and_derivatives() {
     );
     let lines = Project::new()
         .write("operators", &print(&program, Options { shared_real: true, ..Options::default() }))
-        .write("real", &print_real())
+        .write("real", &print_real(Options::default()))
         .write("dual", include_str!("dual.rs"))
         .write("main", &main)
         .run("2021");

@@ -9,15 +9,16 @@ pub mod real;
 
 use eulagrange_codegen::program::Role;
 use eulagrange_codegen::targets::rust::{Options, print, print_real};
-use eulagrange_runtime::{ConstraintRow, System};
+use eulagrange_runtime::{Batched, ConstraintRow, LANES, Lanes, System};
 
 use crate::fixtures;
 use crate::samples::{Sample, assert_close};
 
 #[test]
 fn the_checked_in_modules_are_current() {
-    let circle = print(&fixtures::circle(), Options { system: true, shared_real: true });
-    for (name, source) in [("circle", circle), ("real", print_real())] {
+    let options = Options { system: true, batch: true, shared_real: true };
+    let circle = print(&fixtures::circle(), options);
+    for (name, source) in [("circle", circle), ("real", print_real(options))] {
         let path = format!("{}/tests/programs/rust/printed/{name}.rs", env!("CARGO_MANIFEST_DIR"));
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
             std::fs::write(&path, &source).unwrap();
@@ -66,4 +67,41 @@ fn the_system_equals_the_interpreter() {
     );
     let names = [system.coordinate_name(1), system.requirement_name(0), system.constraint_name(0)];
     assert_eq!(names, ["y", "contact", "rod"]);
+}
+
+#[test]
+fn each_lane_equals_its_own_system() {
+    let program = fixtures::circle();
+    let samples: [_; LANES] = std::array::from_fn(|lane| Sample::new(&program, lane as u64));
+    let systems =
+        samples.each_ref().map(|s| circle::Model::new(&circle::Params { R: s.parameters[0] }));
+    let pack = circle::Model::pack(systems.each_ref());
+    let t = Lanes::from_fn(|lane| samples[lane].t);
+    let x: [_; circle::NX] = std::array::from_fn(|i| Lanes::from_fn(|lane| samples[lane].x[i]));
+    let (mut rates, mut margins) = ([Lanes::default(); circle::NX], [Lanes::default(); circle::NR]);
+    circle::Model::lane_rhs(&pack, t, &x, &mut rates);
+    circle::Model::lane_margins(&pack, t, &x, &mut margins);
+    for (lane, system) in systems.iter().enumerate() {
+        let (t, x) = (t.0[lane], x.map(|x| x.0[lane]));
+        let u = system.default_inputs(t, &x);
+        assert_eq!(rates.map(|rate| rate.0[lane]), system.rhs(t, &x, &u));
+        assert_eq!(margins.map(|margin| margin.0[lane]), system.margins(t, &x, &u));
+    }
+}
+
+#[test]
+fn lanes_have_the_functions_of_f64() {
+    fn all<S: real::Real>(x: S, y: S) -> Vec<S> {
+        let (sin, cos) = x.sin_cos();
+        let mut values = vec![sin, cos, x.powf(y), x.atan2(y), S::select_lt(x, y, sin, cos)];
+        values.extend([S::tan, S::asin, S::acos, S::atan, S::sinh, S::cosh].map(|f| f(x)));
+        values.extend([S::tanh, S::exp, S::ln, S::sqrt, S::abs, S::sign].map(|f| f(x)));
+        values
+    }
+    let x = Lanes::from_fn(|lane| lane as f64 * 0.4 - 0.8);
+    let lanes = all(x, 0.5.into());
+    for lane in 0..LANES {
+        let found: Vec<_> = lanes.iter().map(|value| value.0[lane]).collect();
+        assert_close(&found, &all(x.0[lane], 0.5), 0.0, "functions");
+    }
 }

@@ -111,6 +111,7 @@ pub struct Jacobians<S = f64> {
 #[allow(dead_code, reason = "a program uses only what it needs")]
 impl<S: Real> Model<S> {
     /// Computes all that depends on the parameters alone.
+    #[inline]
     pub fn new(p: &Params<S>) -> Self {
         Self { R: p.R }
     }
@@ -133,7 +134,7 @@ impl<S: Real> Model<S> {
     }
 
     /// The inputs `u` as the model states them.
-    #[inline]
+    #[inline(always)]
     pub fn default_inputs(&self, t: S, x: &[S; NX]) -> [S; NU] {
         let y = x[1];
         let v1 = t + t * y * S::from_f64(0.0625);
@@ -142,7 +143,7 @@ impl<S: Real> Model<S> {
     }
 
     /// `x'`: the velocities, then the accelerations. NaN where the system is singular.
-    #[inline]
+    #[inline(always)]
     pub fn rhs(&self, _t: S, x: &[S; NX], u: &[S; NU]) -> [S; NX] {
         let x_ = x[0];
         let x_dot = x[2];
@@ -220,7 +221,7 @@ impl<S: Real> Model<S> {
     }
 
     /// For each requirement, a value that is positive where it holds.
-    #[inline]
+    #[inline(always)]
     pub fn margins(&self, _t: S, x: &[S; NX], _u: &[S; NU]) -> [S; NR] {
         let x_ = x[0];
         let y_dot = x[3];
@@ -499,12 +500,46 @@ fn sized<S, const N: usize>(slice: &[S]) -> &[S; N] {
     slice.first_chunk().expect("the slice is too short for this model")
 }
 
+impl eulagrange_runtime::Batched for Model<f64> {
+    type Pack = Model<eulagrange_runtime::Lanes>;
+
+    fn pack(systems: [&Self; eulagrange_runtime::LANES]) -> Self::Pack {
+        Model {
+            R: eulagrange_runtime::Lanes::from_fn(|lane| systems[lane].R),
+        }
+    }
+
+    #[inline(always)]
+    fn lane_rhs(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        let x = sized(x);
+        out.copy_from_slice(&pack.rhs(t, x, &pack.default_inputs(t, x)));
+    }
+
+    #[inline(always)]
+    fn lane_margins(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        let x = sized(x);
+        out.copy_from_slice(&pack.margins(t, x, &pack.default_inputs(t, x)));
+    }
+}
+
 impl<S: Real> Model<S> {
+    #[inline]
     fn stated_start(&self) -> [S; NX] {
         let zero = S::from_f64(0.0);
         [S::from_f64(3.0), S::from_f64(4.0), S::from_f64(0.5), zero]
     }
 
+    #[inline]
     fn assembly_step(
         &self,
         _t: S,
@@ -521,6 +556,7 @@ impl<S: Real> Model<S> {
         [x_ - v1 * v3, y - v2 * v3, guess[2], guess[3]]
     }
 
+    #[inline]
     fn if_assembled(&self, _t: S, x: &[S; NX]) -> [S; NX] {
         let x_ = x[0];
         let y = x[1];

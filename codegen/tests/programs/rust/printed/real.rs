@@ -330,6 +330,94 @@ mod gate {
             }
         }
 
+        impl Real for eulagrange_runtime::Lanes {
+            #[inline(always)]
+            fn from_f64(value: f64) -> Self {
+                value.into()
+            }
+
+            #[inline(always)]
+            fn select_le(a: Self, b: Self, then: Self, otherwise: Self) -> Self {
+                eulagrange_runtime::Lanes::select_le(a, b, then, otherwise)
+            }
+
+            #[inline(always)]
+            fn sin_cos(self) -> (Self, Self) {
+                let (sines, cosines) = sin_cos_each(self.0);
+                (Self(sines), Self(cosines))
+            }
+
+            #[inline(always)]
+            fn powf(self, exponent: Self) -> Self {
+                self.zip(exponent, f64::powf)
+            }
+
+            #[inline(always)]
+            fn atan2(self, x: Self) -> Self {
+                self.zip(x, f64::atan2)
+            }
+
+            #[inline(always)]
+            fn tan(self) -> Self {
+                self.map(Real::tan)
+            }
+
+            #[inline(always)]
+            fn asin(self) -> Self {
+                self.map(Real::asin)
+            }
+
+            #[inline(always)]
+            fn acos(self) -> Self {
+                self.map(Real::acos)
+            }
+
+            #[inline(always)]
+            fn atan(self) -> Self {
+                self.map(Real::atan)
+            }
+
+            #[inline(always)]
+            fn sinh(self) -> Self {
+                self.map(Real::sinh)
+            }
+
+            #[inline(always)]
+            fn cosh(self) -> Self {
+                self.map(Real::cosh)
+            }
+
+            #[inline(always)]
+            fn tanh(self) -> Self {
+                self.map(Real::tanh)
+            }
+
+            #[inline(always)]
+            fn exp(self) -> Self {
+                self.map(Real::exp)
+            }
+
+            #[inline(always)]
+            fn ln(self) -> Self {
+                self.map(Real::ln)
+            }
+
+            #[inline(always)]
+            fn sqrt(self) -> Self {
+                self.map(Real::sqrt)
+            }
+
+            #[inline(always)]
+            fn abs(self) -> Self {
+                self.map(Real::abs)
+            }
+
+            #[inline(always)]
+            fn sign(self) -> Self {
+                self.map(Real::sign)
+            }
+        }
+
         /// Adding it rounds a number to a whole one, which then stands in the lowest bits.
         pub const ROUND: f64 = 6755399441055744.0;
 

@@ -1,0 +1,84 @@
+//! The impls that let `eulagrange_runtime` run generated models on SIMD lanes.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::Item;
+
+use super::routines::Routines;
+use super::syntax::{ident, items};
+use crate::program::{Function, Role};
+
+/// What runs on lanes. The runtime's choice of instructions reaches only code that is inlined.
+pub const ROLES: [Role; 3] = [Role::Rhs, Role::DefaultInputs, Role::Margins];
+
+/// `Batched` for the model.
+pub fn batched(routines: &Routines) -> Vec<Item> {
+    let gather =
+        |constant| quote!(eulagrange_runtime::Lanes::from_fn(|lane| systems[lane].#constant));
+    let fields = match routines.fields() {
+        Some(names) => {
+            let names = names.iter().map(|name| ident(name));
+            let values = names.clone().map(|name| gather(quote!(#name)));
+            quote!(#(#names: #values),*)
+        }
+        None => {
+            let value = gather(quote!(constants[index]));
+            quote!(constants: core::array::from_fn(|index| #value))
+        }
+    };
+    let calls = [("lane_rhs", "rhs"), ("lane_margins", "margins")].map(|(name, method)| {
+        let (name, method) = (ident(name), ident(method));
+        quote! {
+            #[inline(always)]
+            fn #name(
+                pack: &Self::Pack,
+                t: eulagrange_runtime::Lanes,
+                x: &[eulagrange_runtime::Lanes],
+                out: &mut [eulagrange_runtime::Lanes],
+            ) {
+                let x = sized(x);
+                out.copy_from_slice(&pack.#method(t, x, &pack.default_inputs(t, x)));
+            }
+        }
+    });
+    items(quote! {
+        impl eulagrange_runtime::Batched for Model<f64> {
+            type Pack = Model<eulagrange_runtime::Lanes>;
+
+            fn pack(systems: [&Self; eulagrange_runtime::LANES]) -> Self::Pack {
+                Model { #fields }
+            }
+
+            #(#calls)*
+        }
+    })
+}
+
+/// `Real` for the runtime's lanes, each of which gets exactly what `f64` would.
+pub fn lanes() -> TokenStream {
+    let by_lane = Function::ALL.into_iter().filter(|f| ![Function::Sin, Function::Cos].contains(f));
+    let by_lane = by_lane.map(|function| ident(function.name()));
+    quote! {
+        impl Real for eulagrange_runtime::Lanes {
+            #[inline(always)]
+            fn from_f64(value: f64) -> Self { value.into() }
+            #[inline(always)]
+            fn select_le(a: Self, b: Self, then: Self, otherwise: Self) -> Self {
+                eulagrange_runtime::Lanes::select_le(a, b, then, otherwise)
+            }
+            #[inline(always)]
+            fn sin_cos(self) -> (Self, Self) {
+                let (sines, cosines) = sin_cos_each(self.0);
+                (Self(sines), Self(cosines))
+            }
+            #[inline(always)]
+            fn powf(self, exponent: Self) -> Self { self.zip(exponent, f64::powf) }
+            #[inline(always)]
+            fn atan2(self, x: Self) -> Self { self.zip(x, f64::atan2) }
+            #(
+                #[inline(always)]
+                fn #by_lane(self) -> Self { self.map(Real::#by_lane) }
+            )*
+        }
+    }
+}
