@@ -40,14 +40,17 @@ pub fn equilibrium<S: System + ?Sized>(
     }
     let mut nearest: Option<(f64, Vec<f64>)> = None;
     for offset in OFFSETS {
-        // Of two that are as near, the one downhill comes first and stays.
-        let bound = nearest.as_ref().map_or(f64::INFINITY, |(distance, _)| distance * (1.0 - 1e-6));
+        let bound = nearest.as_ref().map_or(f64::INFINITY, |(distance, _)| *distance);
         if offset.abs() < bound
             && let Some(from) = search.moved(start, offset / norm(&fall), &fall)
             && let Some(found) = search.settle_near(from, start)
-            && norm(&difference(&found, start)) < bound
         {
-            nearest = Some((norm(&difference(&found, start)), found));
+            // Of two that are as near, the one downhill wins.
+            let way = difference(&found, start);
+            let distance = norm(&way) - 1e-6 * dot(&way, &fall) / norm(&fall);
+            if distance < bound * (1.0 - 1e-9) {
+                nearest = Some((distance, found));
+            }
         }
     }
     let none = || ModesError::NoEquilibrium(system.coordinate_name(place_of_largest(&fall)));
