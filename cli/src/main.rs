@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{check, completions, eval, generate, new, simulate};
+use commands::{check, completions, eval, generate, modes, new, simulate, sweep};
 use outcome::Fault;
 
 /// Equations of motion from energies: derived, checked, integrated and printed as code
@@ -39,6 +39,8 @@ enum Command {
     Eval(eval::Args),
     Simulate(simulate::Args),
     Generate(generate::Args),
+    Sweep(sweep::Args),
+    Modes(modes::Args),
     Completions(completions::Args),
 }
 
@@ -49,6 +51,8 @@ fn main() -> ExitCode {
         Command::Eval(args) => args.run(),
         Command::Simulate(args) => args.run(),
         Command::Generate(args) => args.run(),
+        Command::Sweep(args) => args.run(),
+        Command::Modes(args) => args.run(),
         Command::Completions(args) => args.run(Cli::command()),
     };
     ExitCode::from(outcome.unwrap_or_else(Fault::report) as u8)

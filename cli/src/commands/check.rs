@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use eulagrange_codegen::program::{ConstraintRow, Program};
-use eulagrange_codegen::run::Machine;
 use eulagrange_language::{Diagnostic, Quantity, Severity};
 
 use crate::model::{Plan, Settings, components};
@@ -35,7 +34,7 @@ impl Args {
     fn check(&self, path: &Path) -> Outcome {
         let plan = Plan::new(path, &self.settings.request())?;
         plan.loaded.show_unit_errors(Severity::Error);
-        let runnable = plan.derive(Machine::new)?;
+        let runnable = plan.derive(&[])?;
         let name = path.display();
         match runnable.mechanism() {
             Ok(mut mechanism) => {

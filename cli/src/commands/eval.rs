@@ -1,14 +1,13 @@
 //! `eulagrange eval`.
 
 use eulagrange_codegen::program::Role;
-use eulagrange_codegen::run::Machine;
 use eulagrange_language::Quantity;
 use serde::Serialize;
 
 use crate::model::{Mechanism, ModelArgs, components, state, time};
 use crate::outcome::{Outcome, Status};
 use crate::output::json::{self, Named};
-use crate::output::text::{Exact, aligned, rounded, with_unit};
+use crate::output::text::{Exact, aligned, matrix, sections, with_unit};
 use crate::output::{Destination, terminal};
 
 /// Evaluate the equations of motion once, at the given state
@@ -27,7 +26,7 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Evaluation<'a> {
-    coordinates: Vec<&'a str>,
+    coordinates: Vec<String>,
     t: f64,
     positions: &'a [f64],
     velocities: &'a [f64],
@@ -43,7 +42,7 @@ struct Evaluation<'a> {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let runnable = self.model.plan(Vec::new())?.derive(Machine::new)?;
+        let runnable = self.model.plan(Vec::new())?.derive(&[])?;
         let mechanism = runnable.mechanism()?;
         if let Some(unmet) = mechanism.unmet_constraints() {
             terminal::warn(format!("this state does not meet {unmet}"));
@@ -65,7 +64,7 @@ fn evaluation<'a>(mechanism: &'a Mechanism) -> Evaluation<'a> {
     let named = |quantities, role| Named::new(quantities, &mechanism.evaluate(role));
     let (positions, velocities) = mechanism.x.split_at(count);
     Evaluation {
-        coordinates: program.coordinates.iter().map(|q| &*q.name).collect(),
+        coordinates: program.coordinates.iter().map(|q| q.name.clone()).collect(),
         t: mechanism.t,
         positions,
         velocities,
@@ -91,10 +90,7 @@ fn text(mechanism: &Mechanism) -> String {
     };
     let of = |quantities, role| values(quantities, &mechanism.evaluate(role));
     let second_rates: Vec<_> = program.coordinates.iter().map(|q| q.rate().rate()).collect();
-    let matrix = coordinates.iter().zip(&mass_matrix).map(|(name, row)| {
-        [name.to_string()].into_iter().chain(row.iter().map(|&entry| rounded(entry, 9)))
-    });
-    let sections = [
+    sections([
         (
             "state",
             values(
@@ -104,7 +100,7 @@ fn text(mechanism: &Mechanism) -> String {
         ),
         ("inputs", of(&program.inputs, Role::DefaultInputs)),
         ("accelerations", values(&second_rates, &accelerations)),
-        ("mass matrix", aligned(matrix)),
+        ("mass matrix", matrix(&coordinates, &coordinates, &mass_matrix)),
         ("multipliers", of(&program.constraints, Role::Multipliers)),
         ("outputs", of(&program.outputs, Role::Outputs)),
         (
@@ -114,7 +110,5 @@ fn text(mechanism: &Mechanism) -> String {
                 &[mechanism.evaluate(Role::Energies), vec![energy]].concat(),
             ),
         ),
-    ];
-    let filled = sections.into_iter().filter(|(_, body)| !body.is_empty());
-    filled.map(|(heading, body)| format!("{heading}\n{body}\n")).collect()
+    ])
 }

@@ -3,7 +3,9 @@
 use eulagrange_runtime::{Method, Simulation};
 
 use crate::model::number;
+use crate::outcome::Fault;
 use crate::output::terminal;
+use crate::output::text::Exact;
 
 #[derive(clap::Args)]
 pub struct Integration {
@@ -45,6 +47,15 @@ impl Integration {
             Name::Gauss => Method::Gauss { step },
             Name::Stiff => Method::Stiff { tolerance: self.tol.unwrap_or(1e-8) },
         }
+    }
+
+    /// How long a run from `start` lasts.
+    pub fn duration(&self, start: f64) -> Result<f64, Fault> {
+        if self.until < start {
+            let (until, start) = (Exact(self.until), Exact(start));
+            return Err(Fault::new(format!("--until {until} is before the start, at t = {start}")));
+        }
+        Ok(self.until - start)
     }
 
     /// The step, if the method's is fixed.

@@ -5,5 +5,7 @@ pub mod completions;
 pub mod eval;
 pub mod generate;
 mod integration;
+pub mod modes;
 pub mod new;
 pub mod simulate;
+pub mod sweep;

@@ -5,13 +5,20 @@
 
 mod mechanism;
 mod plan;
+mod range;
 mod system;
+mod variants;
 
 use std::path::{Path, PathBuf};
 
+use eulagrange_codegen::program::Program;
+use eulagrange_language::{Checked, Diagnostic, Model, Quantity, Request, Severity, Sources};
 
 pub use mechanism::Mechanism;
 pub use plan::Plan;
+pub use range::Range;
+pub use system::INTEGRATED;
+pub use variants::Variants;
 
 use crate::outcome::Fault;
 use crate::output::{Files, terminal};
@@ -61,6 +68,7 @@ pub struct Loaded {
 impl Loaded {
     pub fn new(path: &Path, request: &Request) -> Result<Self, Fault> {
         let mut sources = Sources::default();
+        match eulagrange_language::load(path, request, &mut sources) {
             Ok(Checked { model, unit_errors }) => Ok(Self { model, unit_errors, sources }),
             Err(errors) => Err(Fault::within(&sources, &errors)),
         }
@@ -106,5 +114,6 @@ pub fn title(program: &Program) -> String {
 
 /// Reads an argument such as `2*pi`.
 pub fn number(text: &str) -> Result<f64, String> {
+    eulagrange_language::number(text)
         .ok_or_else(|| format!("`{text}` is not a finite number, such as 0.5, 1e-3 or 2*pi"))
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use eulagrange_codegen::program::{self, Preset, Program};
+use eulagrange_codegen::program::{self, Preset, Program, Role};
 use eulagrange_codegen::run::Machine;
 use eulagrange_language::{Diagnostic, Model, Quantity, Request, canonical_name};
 use eulagrange_runtime::ConstraintRow;
@@ -82,9 +82,9 @@ impl Plan {
         set.map_or(self.loaded.model.start_time, |&(_, t)| t)
     }
 
-    /// Derives the model. `machine` makes the interpreter or the native code.
-    pub fn derive(&self, machine: fn(&Program) -> Machine) -> Result<Runnable, Fault> {
-        let machine = machine(&self.loaded.program()?);
+    /// Derives the model. Routines in the `compiled` roles run as machine code.
+    pub fn derive(&self, compiled: &[Role]) -> Result<Runnable, Fault> {
+        let machine = Machine::compiled(&self.loaded.program()?, compiled);
         let program = machine.program();
         let mut given = machine.default_parameters();
         given.resize(given.len() + 2 * program.coordinates.len(), f64::NAN);

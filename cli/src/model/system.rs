@@ -6,6 +6,29 @@ use eulagrange_runtime::{ConstraintRow, System};
 
 use super::{Mechanism, components};
 
+/// The routines that a run calls at every step or row, which repay compiling.
+pub const INTEGRATED: &[Role] = {
+    use Role::*;
+    &[
+        Rhs,
+        DefaultInputs,
+        Margins,
+        Switches,
+        Project,
+        Constraints,
+        ConstraintRates,
+        MassMatrix,
+        Momenta,
+        MomentumRates,
+        Energy,
+        Power,
+        Multipliers,
+        Outputs,
+        Energies,
+        Probes,
+    ]
+};
+
 /// Methods that are one routine of `(t, x, u)`.
 macro_rules! routines {
     ($($method:ident: $role:ident,)*) => {$(

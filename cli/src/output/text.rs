@@ -1,6 +1,7 @@
 //! Numbers and tables as text.
 
 use std::fmt;
+use std::iter::once;
 
 use eulagrange_language::Quantity;
 
@@ -52,6 +53,24 @@ pub fn aligned(rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>)
         cells.collect::<String>().trim_end().to_owned()
     };
     rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A matrix with the names of its rows and columns; nothing if it has no columns.
+pub fn matrix(row_names: &[String], column_names: &[String], rows: &[Vec<f64>]) -> String {
+    if column_names.is_empty() {
+        return String::new();
+    }
+    let header = [&[String::new()], column_names].concat();
+    let rows = row_names.iter().zip(rows).map(|(name, row)| {
+        once(name.clone()).chain(row.iter().map(|&entry| rounded(entry, 9))).collect()
+    });
+    aligned(once(header).chain(rows))
+}
+
+/// Headings over their bodies, without those that have none.
+pub fn sections<'a>(parts: impl IntoIterator<Item = (&'a str, String)>) -> String {
+    let filled = parts.into_iter().filter(|(_, body)| !body.is_empty());
+    filled.map(|(heading, body)| format!("{heading}\n{body}\n")).collect()
 }
 
 #[cfg(test)]

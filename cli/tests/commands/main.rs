@@ -8,6 +8,8 @@ mod files;
 mod gallery;
 mod generate;
 mod harness;
+mod modes;
 mod new;
 mod simulate;
+mod sweep;
 mod usage;

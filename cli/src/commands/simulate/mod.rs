@@ -6,15 +6,13 @@ mod summary;
 use std::path::PathBuf;
 
 use eulagrange_codegen::program::{Program, Role};
-use eulagrange_codegen::run::Machine;
 use eulagrange_language::{Limit, Quantity};
 use eulagrange_runtime::{Failure, Observer, Row, Rows};
 use indicatif::ProgressBar;
 
 use super::integration::{Integration, positive};
-use crate::model::{Mechanism, ModelArgs, components, state, time, title};
+use crate::model::{INTEGRATED, Mechanism, ModelArgs, components, state, time, title};
 use crate::outcome::{Fault, Outcome};
-use crate::output::text::Exact;
 use crate::output::{PlotFile, Table};
 use curves::Curves;
 
@@ -70,7 +68,7 @@ impl Args {
         let rows = self.rows(plan.start_time())?;
         let simulation = self.integration.simulation().rows(rows).audit(true);
 
-        let runnable = plan.derive(Machine::new)?;
+        let runnable = plan.derive(INTEGRATED)?;
         let mut mechanism = runnable.mechanism()?;
         mechanism.start()?;
         let program = runnable.program();
@@ -110,18 +108,14 @@ impl Args {
 
     /// When to write rows in a run from `start`. Refuses too many, where that can be foreseen.
     fn rows(&self, start: f64) -> Result<Rows, Fault> {
-        let (until, step) = (self.integration.until, self.integration.fixed_step());
-        if until < start {
-            let (until, start) = (Exact(until), Exact(start));
-            return Err(Fault::new(format!("--until {until} is before the start, at t = {start}")));
-        }
-        let rows = self.every.unwrap_or_else(|| match round_below((until - start) / 1000.0) {
+        let (duration, step) = (self.integration.duration(start)?, self.integration.fixed_step());
+        let rows = self.every.unwrap_or_else(|| match round_below(duration / 1000.0) {
             Some(interval) if step.is_none_or(|step| step < interval) => Rows::Every(interval),
             _ => Rows::EveryStep,
         });
         if let Some(interval) = if let Rows::Every(interval) = rows { Some(interval) } else { step }
         {
-            Limit::ROWS.check(((until - start) / interval + 1.0) as usize)?;
+            Limit::ROWS.check((duration / interval + 1.0) as usize)?;
         }
         Ok(rows)
     }

@@ -1,0 +1,64 @@
+//! An analysis as text.
+
+use std::f64::consts::TAU;
+
+use eulagrange_runtime::{Balance, Mode, Stability};
+
+use super::Analysis;
+use crate::model::state;
+use crate::output::text::{aligned, matrix, rounded, sections, with_unit};
+
+pub fn text(analysis: &Analysis) -> String {
+    let Analysis { program, x, linear } = analysis;
+    let (heading, shown) = match linear.balance {
+        Balance::Equilibrium => ("equilibrium", program.coordinates.len()),
+        Balance::Steady => ("steady motion", x.len()),
+        Balance::Accelerating => ("state", x.len()),
+    };
+    let entries =
+        state(&program.coordinates).into_iter().zip(&x[..shown]).map(|(entry, &value)| {
+            [entry.name.clone(), format!("= {}", with_unit(rounded(value, 9), &entry))]
+        });
+    let meaning = match linear.stability {
+        Stability::Stable => "small disturbances die away",
+        Stability::Neutral => "no small disturbance grows exponentially, and some do not die away",
+        Stability::Unstable => "small disturbances grow exponentially",
+    };
+    let names = program.coordinates.iter().map(|coordinate| coordinate.name.clone());
+    let header = ["eigenvalue", "Hz", "period (s)", "damping ratio"].map(String::from);
+    let mut modes = vec![header.into_iter().chain(names).collect()];
+    modes.extend(linear.modes.iter().map(mode));
+    let zeros = linear.eigenvalues.iter().filter(|&&value| value == [0.0; 2]).count();
+    modes.extend((zeros > 0).then(|| vec![format!("0 ({zeros}×)")]));
+
+    let (states, inputs) = (analysis.states(), analysis.inputs());
+    let mut parts = vec![
+        (heading, aligned(entries)),
+        ("stability", format!("  {}: {meaning}", analysis.stability())),
+        ("modes, with the amplitude of each coordinate", aligned(modes)),
+    ];
+    for (name, rows) in ["M", "C", "K"].into_iter().zip(linear.mck.iter().flatten()) {
+        parts.push((name, matrix(&states, &states[..rows.len()], rows)));
+    }
+    parts.push(("A", matrix(&states, &states, &linear.a)));
+    parts.push(("B", matrix(&states, &inputs, &linear.b)));
+    sections(parts)
+}
+
+fn mode(mode: &Mode) -> Vec<String> {
+    let [re, im] = mode.eigenvalue;
+    let mut cells = vec![complex(mode.eigenvalue, 9, "±")];
+    let oscillation = [im / TAU, TAU / im, -re / re.hypot(im)];
+    cells.extend(oscillation.map(|value| if im > 0.0 { rounded(value, 7) } else { String::new() }));
+    let sign = |im: f64| if im < 0.0 { "-" } else { "+" };
+    cells.extend(mode.shape.iter().map(|&amplitude| complex(amplitude, 4, sign(amplitude[1]))));
+    cells
+}
+
+fn complex([re, im]: [f64; 2], digits: usize, sign: &str) -> String {
+    match (rounded(re, digits), rounded(im.abs(), digits)) {
+        (real, _) if im == 0.0 => real,
+        (_, imaginary) if re == 0.0 => format!("{sign}{imaginary}i"),
+        (real, imaginary) => format!("{real} {sign} {imaginary}i"),
+    }
+}

@@ -1,0 +1,74 @@
+//! The plot of a sweep: curves over one axis, or heat maps over two.
+
+use eulagrange_plot::{Figure, Grid, HeatMap, Lines, Panel, Series, Steps};
+
+use crate::model::{Range, Variants, title};
+use crate::outcome::Fault;
+
+/// Each with the axes that it shows, by their places.
+pub enum Chart {
+    Lines(usize, Lines),
+    HeatMap([usize; 2], HeatMap),
+}
+
+/// The one or two ranges to plot over. Those with a single value are left out.
+pub fn axes(ranges: &[Range]) -> Result<(usize, Option<usize>), Fault> {
+    match (0..ranges.len()).filter(|&axis| ranges[axis].count > 1).collect::<Vec<_>>()[..] {
+        [] => Ok((0, None)),
+        [x] => Ok((x, None)),
+        [x, y] => Ok((x, Some(y))),
+        _ => Err(Fault::with_help(
+            "a plot shows a sweep over one or two names",
+            "leave out --plot, or hold the others with --set",
+        )),
+    }
+}
+
+impl Chart {
+    /// A chart over the [`axes`], with a panel or map for each of the labels.
+    pub fn new(variants: &Variants, (x, y): (usize, Option<usize>), labels: Vec<String>) -> Self {
+        let (title, x_label) = (title(variants.program()), variants.axes[x].label.clone());
+        let Some(y) = y else {
+            let panel = |label| Panel { label, series: vec![Series::line("")] };
+            let panels = labels.into_iter().map(panel).collect();
+            return Self::Lines(x, Lines { title, x_label, panels });
+        };
+        let [across, up] = [x, y].map(|axis| {
+            let Range { from, to, count, .. } = variants.axes[axis].range;
+            Steps { from, to, count }
+        });
+        let grids = labels.into_iter().map(|label| (label, Grid::new(across, up))).collect();
+        let y_label = variants.axes[y].label.clone();
+        Self::HeatMap([x, y], HeatMap { title, x_label, y_label, grids })
+    }
+
+    /// Takes the measures of a variant.
+    pub fn push(
+        &mut self,
+        variants: &Variants,
+        variant: usize,
+        measures: impl Iterator<Item = f64>,
+    ) {
+        let steps = variants.steps(variant);
+        match self {
+            Self::Lines(x, lines) => {
+                let x = variants.axes[*x].range.value(steps[*x]);
+                for (panel, measure) in lines.panels.iter_mut().zip(measures) {
+                    panel.series[0].push(x, measure);
+                }
+            }
+            Self::HeatMap([x, y], map) => {
+                for ((_, grid), measure) in map.grids.iter_mut().zip(measures) {
+                    grid.set(steps[*x], steps[*y], measure);
+                }
+            }
+        }
+    }
+
+    pub fn figure(&self) -> Figure {
+        match self {
+            Self::Lines(_, lines) => lines.figure(),
+            Self::HeatMap(_, map) => map.figure(),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! `eulagrange sweep`.
+
+mod chart;
+mod measure;
+mod runs;
+mod shard;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use eulagrange_language::{Limit, Shape};
+
+use super::integration::Integration;
+use crate::model::{INTEGRATED, ModelArgs, Range, Variants};
+use crate::outcome::{Fault, Outcome};
+use crate::output::text::counted;
+use crate::output::{PlotFile, Table, terminal};
+use chart::Chart;
+use measure::Measure;
+use runs::Runs;
+use shard::Shard;
+
+/// Run a model over a grid of values, on all cores: one CSV row a run
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  eulagrange sweep models/wheel.mech --until 20 --vary phi=0.1:1.5:15 --measure 'period(phi)'
+  eulagrange sweep models/groove.mech --case parametric --until 20 \\
+      --vary k=200:376:200 --vary y=0:0.1:200 --measure 'max(abs(theta))' --out tongue.csv --plot tongue.png")]
+pub struct Args {
+    #[command(flatten)]
+    model: ModelArgs,
+    #[command(flatten)]
+    integration: Integration,
+    /// Evenly spaced values of anything that --set takes, both ends included; the last varies fastest
+    #[arg(long, required = true, value_name = "NAME=FROM:TO:COUNT")]
+    vary: Vec<Range>,
+    /// max, min, mean, final or period of an expression
+    #[arg(long, required = true)]
+    measure: Vec<Measure>,
+    /// Write the CSV to this file instead
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Plot curves over one name, or a heat map over two, to this .svg or .png file
+    #[arg(long, value_name = "FILE")]
+    plot: Option<PathBuf>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Run only the I-th of N consecutive parts, from 1
+    #[arg(long, value_name = "I/N", default_value = "1/1")]
+    shard: Shard,
+}
+
+impl Args {
+    pub fn run(self) -> Outcome {
+        let share = self.shard.runs(Variants::count(&self.vary)?);
+        Limit::ROWS.check(share.len())?;
+        let plan = self.model.plan(self.measure.iter().map(|m| m.expression.clone()).collect())?;
+        for (measure, probe) in self.measure.iter().zip(&plan.loaded.model.probes) {
+            if probe.quantity.shape != Shape::Scalar {
+                let message = format!("--measure {}: a measure is of one number", measure.text);
+                return Err(Fault::with_help(message, "take a component, or the norm"));
+            }
+        }
+        if self.vary.iter().all(|range| range.name != "t") {
+            self.integration.duration(plan.start_time())?;
+        }
+        let mut files = plan.loaded.files();
+        let out = files.claim(self.out.as_deref())?;
+        let claim =
+            |path| Ok::<_, Fault>((PlotFile::claim(path, &mut files)?, chart::axes(&self.vary)?));
+        let plot = self.plot.as_deref().map(claim).transpose()?;
+        let simulation = self.integration.simulation();
+
+        let variants = Arc::new(Variants::derive(plan, &self.vary, INTEGRATED)?);
+        let labels = self.measure.iter().map(|measure| measure.label(variants.program())).collect();
+        let mut plot = plot.map(|(file, axes)| (file, Chart::new(&variants, axes, labels)));
+        let names = self.vary.iter().map(|range| range.name.clone());
+        let measures = self.measure.iter().map(|measure| measure.text.clone());
+        let mut table =
+            Table::new(out, &names.chain(measures).chain(["status".into()]).collect::<Vec<_>>())?;
+        let progress = table.progress("sweeping", share.len());
+        let threads = self.threads.map_or(0, usize::from);
+        let mut runs = Runs::start(&variants, share, simulation, &self.measure, threads);
+        let (mut done, mut failed, plotting) = (0, 0, plot.is_some());
+        while let Some(run) = runs.next(|| table.stops(plotting)) {
+            table.row(
+                run.values.iter().chain(&run.measures),
+                Some(run.failure.as_deref().unwrap_or("ok")),
+            );
+            if let Some((_, chart)) = &mut plot {
+                let shown =
+                    run.measures.iter().map(|&value| if run.whole { value } else { f64::NAN });
+                chart.push(&variants, run.variant, shown);
+            }
+            done += 1;
+            failed += usize::from(run.failure.is_some());
+            progress.inc(1);
+        }
+        drop(progress);
+
+        let status = table.finish()?;
+        if let Some((file, chart)) = plot {
+            file.write(&chart.figure())?;
+        }
+        if failed > 0 {
+            terminal::warn(format!(
+                "{failed} of {} failed; `status` says why",
+                counted(done, "run")
+            ));
+        }
+        Ok(status)
+    }
+}
