@@ -15,6 +15,9 @@ pub fn catch() {
             // Where a signal cannot be caught it still ends the process, which is all that was asked.
             let _ = signal_hook::flag::register(signal, Arc::clone(&requested));
         }
+        // Past a limit on the size of files, the write then fails with a cause that we can report.
+        #[cfg(unix)]
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
         requested
     });
 }

@@ -4,7 +4,7 @@ use eulagrange_codegen::program::Role;
 use eulagrange_language::Quantity;
 use serde::Serialize;
 
-use crate::model::{Mechanism, ModelArgs, components, state, time};
+use crate::model::{Mechanism, ModelArgs, components, energies, state, time};
 use crate::outcome::{Outcome, Status};
 use crate::output::json::{self, Named};
 use crate::output::text::{Exact, aligned, matrix, sections, with_unit};
@@ -106,7 +106,7 @@ fn text(mechanism: &Mechanism) -> String {
         (
             "energies",
             values(
-                &[&program.energies[..], &[Quantity::scalar("energy")]].concat(),
+                &energies(program),
                 &[mechanism.evaluate(Role::Energies), vec![energy]].concat(),
             ),
         ),

@@ -107,6 +107,12 @@ pub fn time() -> Quantity {
     Quantity { unit: Some("s".into()), ..Quantity::scalar("t") }
 }
 
+/// The named energies, then `energy`, which has their unit.
+pub fn energies(program: &Program) -> Vec<Quantity> {
+    let unit = program.energies.iter().find_map(|energy| energy.unit.clone());
+    [&program.energies[..], &[Quantity { unit, ..Quantity::scalar("energy") }]].concat()
+}
+
 /// What heads a report or a plot.
 pub fn title(program: &Program) -> String {
     program.title.clone().unwrap_or_else(|| program.name.clone())

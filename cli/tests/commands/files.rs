@@ -46,6 +46,16 @@ fn an_input_is_never_overwritten() {
 }
 
 #[test]
+fn paths_may_have_spaces_and_accents() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("mes modèles")).unwrap();
+    folder.write("mes modèles/spring.mech", SPRING);
+    let paths = ["mes modèles/spring.mech", "--out", "mes modèles/ré sultat.csv"];
+    Run::of(folder.command("simulate --until 1").args(paths)).exits(0);
+    assert_eq!(folder.read(paths[2]), folder.run(SIMULATE).stdout);
+}
+
+#[test]
 fn two_outputs_never_share_a_file() {
     let folder = Folder::new();
     folder.run(&format!("{SIMULATE} --out a.svg --plot ./a.svg")).refuses("the same file");
@@ -95,6 +105,22 @@ mod unix {
         folder.run(&format!("{SIMULATE} --out link.csv")).exits(0);
         assert!(folder.path("link.csv").is_symlink() && folder.read("real.csv").starts_with("t,x"));
         assert_eq!(metadata(folder.path("real.csv")).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn a_write_that_fails_half_way_leaves_the_old_file() {
+        let folder = Folder::new();
+        folder.write("run.csv", "old");
+        // Fills the cache, which the limit is not meant for.
+        folder.run(SIMULATE).exits(0);
+        let binary = folder.command("");
+        let mut limited = Command::new("sh");
+        limited.args(["-c", &format!("ulimit -f 20 && exec \"$0\" {SIMULATE} --out run.csv")]);
+        limited.arg(binary.get_program()).current_dir(folder.path(""));
+        limited.envs(binary.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        Run::of(&mut limited).refuses("run.csv: File too large");
+        assert_eq!(folder.read("run.csv"), "old");
+        assert_eq!(folder.names(), ["rod.mech", "run.csv", "spring.mech"]);
     }
 
     #[test]

@@ -51,14 +51,9 @@ impl Curves {
         }
         let mut panels = names.iter().map(|name| named(name)).collect::<Result<Vec<_>, _>>()?;
         // The total comes first, so that it is in the legend however many parts there are.
-        let energies = (0..columns.len()).rev().take(program.energies.len() + 1);
-        let mut energies: Vec<_> = energies.collect();
-        energies[1..].reverse();
-        let (mut energy, members) = panel("energy", columns, energies);
-        if program.coordinates.iter().all(|q| q.unit.is_some()) {
-            energy.label = label("energy", Some("J"));
-        }
-        panels.push((energy, members));
+        let total = columns.len() - 1;
+        let energies = [total].into_iter().chain(total - program.energies.len()..total);
+        panels.push(panel("energy", columns, energies.collect()));
         Ok(Self(panels))
     }
 

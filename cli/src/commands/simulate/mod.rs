@@ -11,7 +11,7 @@ use eulagrange_runtime::{Failure, Observer, Row, Rows};
 use indicatif::ProgressBar;
 
 use super::integration::{Integration, positive};
-use crate::model::{INTEGRATED, Mechanism, ModelArgs, components, state, time, title};
+use crate::model::{INTEGRATED, Mechanism, ModelArgs, components, energies, state, time, title};
 use crate::outcome::{Fault, Outcome};
 use crate::output::{PlotFile, Table};
 use curves::Curves;
@@ -50,12 +50,9 @@ fn rows(text: &str) -> Result<Rows, String> {
 const REPORTED: [Role; 4] = [Role::Multipliers, Role::Outputs, Role::Energies, Role::Energy];
 
 fn columns(program: &Program) -> Vec<Quantity> {
-    let Program { coordinates, inputs, constraints, outputs, energies, .. } = program;
-    let (time, state, energy) =
-        (vec![time()], state(coordinates), vec![Quantity::scalar("energy")]);
-    components(
-        [&time, &state, inputs, constraints, outputs, energies, &energy].into_iter().flatten(),
-    )
+    let Program { coordinates, inputs, constraints, outputs, .. } = program;
+    let (time, state, energies) = (vec![time()], state(coordinates), energies(program));
+    components([&time, &state, inputs, constraints, outputs, &energies].into_iter().flatten())
 }
 
 impl Args {
