@@ -131,6 +131,7 @@ impl Checker<'_> {
         let Some((&(wanted, index_span), inner)) = indices.split_first() else {
             return Ok(self.alike(whole, part, "replace", span)?.1);
         };
+        let whole = Value { shapeless: false, ..whole };
         let old = self.component(whole, wanted, index_span)?;
         let new = self.with_component(old, inner, part, span)?;
         let items: Vec<Value> = (1..=self.length(whole) as i64)

@@ -230,28 +230,36 @@ impl Checker<'_> {
         expected: Measure,
     ) -> Outcome<Value> {
         let mut product = self.value(first)?;
-        let mut dotted = false;
+        // A `·` or `×` after a vector may be meant to take all that follows it.
+        let mut open = None;
         for (place, (operator, expression)) in rest.iter().enumerate() {
             let is_last_factor = place + 1 == rest.len() && *operator == Operator::Times;
             let left =
                 if is_last_factor { expected.over(product.measure) } else { Measure::Unknown };
             let (factor, span) = (self.value_as(expression, left)?, first.span.to(expression.span));
             let is_vector = |value: Value| matches!(self.terms.shape(value.term), Shape::Vector(_));
-            let vectors = is_vector(product) && is_vector(factor);
+            let (after_vector, vectors) =
+                (is_vector(product), is_vector(product) && is_vector(factor));
             product = match operator {
                 Operator::Over => self.divide(product, factor, span, expression.span)?,
-                Operator::Cross if dotted && is_vector(factor) => {
+                Operator::Dot | Operator::Cross
+                    if open.is_some_and(|open| open != operator) && is_vector(factor) =>
+                {
                     return self.fail(
                         span,
                         "it is unclear which product comes first",
-                        "write `a·(b × c)` or `(a·b)*c`",
+                        "add brackets, as in `a·(b × c)` or `a × (m·b)`",
                     );
                 }
                 Operator::Dot if vectors => self.dot(product, factor, span)?,
                 Operator::Cross if vectors => self.cross(product, factor, span)?,
                 _ => self.multiply(product, factor, span)?,
             };
-            dotted |= vectors && *operator == Operator::Dot;
+            if after_vector
+                && (*operator == Operator::Dot || (*operator == Operator::Cross && !vectors))
+            {
+                open = Some(operator);
+            }
         }
         Ok(product)
     }

@@ -36,8 +36,10 @@ fn windows_1252(byte: u8) -> char {
     WINDOWS_1252.chars().nth(usize::from(byte.wrapping_sub(0x80))).unwrap_or(char::from(byte))
 }
 
-/// Drops the byte-order mark and DOS's end-of-file mark, and ends every line with `\n`.
+/// Drops the byte-order mark and DOS's end-of-file mark, and makes line ends and spaces plain.
 pub fn plain_lines(text: &str) -> String {
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    text.replace("\r\n", "\n").replace(['\r', '\u{2028}', '\u{2029}'], "\n")
+    text.replace("\r\n", "\n")
+        .replace(['\r', '\u{2028}', '\u{2029}'], "\n")
+        .replace(['\u{a0}', '\u{202f}'], " ")
 }

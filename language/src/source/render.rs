@@ -1,11 +1,13 @@
 //! Diagnostics for a terminal: the place, the line with a caret, and the fix.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Sources, Span};
 
 /// More than anyone reads in one go.
 const MOST_SHOWN: usize = 50;
+/// Longer lines take seconds to lay out.
+const MOST_BYTES: usize = 20_000;
 
 /// Whether a diagnostic stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +37,8 @@ impl Sources {
         shown.iter().map(render).chain(more).collect::<Vec<_>>().join("\n\n")
     }
 
-    /// The lines that `span` touches.
-    fn snippet(&self, span: Span) -> Option<Snippet<'_, annotate_snippets::Annotation<'_>>> {
+    /// The lines that `span` touches, or only its place if they are too long to show.
+    fn snippet(&self, span: Span) -> Option<Element<'_>> {
         let text = self.texts.get(span.source as usize)?;
         if let Some(formula) = &text.origin {
             return self.snippet(formula.locate(span.range()));
@@ -45,11 +47,19 @@ impl Sources {
         content.get(range.clone())?;
         let start = content[..range.start].rfind('\n').map_or(0, |at| at + 1);
         let end = content[range.end..].find('\n').map_or(content.len(), |at| range.end + at);
-        let snippet = Snippet::source(&content[start..end])
-            .path(&text.name)
-            .line_start(text.line(start))
-            .annotation(AnnotationKind::Primary.span(range.start - start..range.end - start));
-        Some(snippet)
+        let line = text.line(start);
+        if end - start > MOST_BYTES {
+            let column = 1 + content[start..range.start].chars().count();
+            return Some(Origin::path(&text.name).line(line).char_column(column).into());
+        }
+        let caret = AnnotationKind::Primary.span(range.start - start..range.end - start);
+        Some(
+            Snippet::source(&content[start..end])
+                .path(&text.name)
+                .line_start(line)
+                .annotation(caret)
+                .into(),
+        )
     }
 }
 

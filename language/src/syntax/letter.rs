@@ -42,6 +42,7 @@ pub fn letter(c: char) -> Option<Letter> {
             return Some(Letter::Subscript(base));
         }
         ('ℓ', _) => "ell".to_owned(),
+        ('ϖ', _) => "varpi".to_owned(),
         ('∆', _) => "Delta".to_owned(),
         // Raised letters are exponents or ordinals, never part of a name.
         ('ª' | 'º' | 'ʰ'..='˿' | 'ᴬ'..='ᶿ' | '⁰'..='ⁿ', _) => return None,

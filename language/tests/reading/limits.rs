@@ -41,6 +41,15 @@ fn each_limit_is_named_when_it_is_passed() {
     }
 }
 
+#[test]
+fn a_huge_line_is_placed_but_not_shown() {
+    let (text, mut sources) =
+        (format!("coord x\nlet a = {}y", "x + ".repeat(10_000)), Sources::default());
+    let errors = load_text("model.mech", &text, &Request::default(), &mut sources).unwrap_err();
+    let shown = sources.render(&errors, Severity::Error, false);
+    assert!(shown.contains("model.mech:2:40009") && shown.len() < 200, "{shown}");
+}
+
 /// What the fuzzer does, briefly: the snapshots' lines, cut and spliced.
 #[test]
 fn damaged_models_give_a_model_or_errors() {

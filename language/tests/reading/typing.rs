@@ -43,7 +43,7 @@ fn typeset_expressions_mean_the_plain_ones() {
 fn every_encoding_gives_the_same_model() {
     let clean =
         "title \"Pendule à ressort\"\nparam k: N*m^2 = 1/2 \"it’s stiff\"\ncoord x = 30*deg\n";
-    let typed = "title “Pendule à ressort”\r\nparam k: N·m² = ½ “it’s stiff”\r\ncoord x = 30°";
+    let typed = "title “Pendule à ressort”\r\nparam k: N·m² = ½ “it’s\u{a0}stiff”\r\ncoord x = 30°";
     let windows_1252 = b"title \x93Pendule \xe0 ressort\x94\r\nparam k: N\xb7m\xb2 = \xbd \x93it\x92s stiff\x94\r\ncoord x = 30\xb0";
     let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("{mark}{typed}").encode_utf16().flat_map(bytes).collect()
