@@ -7,7 +7,7 @@
 use super::{Attempt, Breakdown, Step, Stepper, not_finite};
 use crate::System;
 use crate::grid::Grid;
-use crate::linear::{Lu, largest};
+use crate::linear::{Lu, largest, place_of_largest};
 use crate::motion::{Motion, Rates};
 
 const ROOT_15: f64 = 3.872983346207417;
@@ -119,25 +119,23 @@ impl<'a, S: System + ?Sized> Gauss<'a, S> {
             }
         }
         self.evaluations += 3;
-        largest(
-            [0, 1, 2]
-                .map(|j| {
-                    for i in 0..n {
-                        self.correction[i] = self.phase[n + i] - self.stages[j].momenta[i]
-                            + self.change(h, A[j], n + i);
-                    }
-                    let Stage { x, rates, mass, .. } = &mut self.stages[j];
-                    if self.canonical {
-                        mass.solve(&mut self.correction);
-                    }
-                    for i in 0..n {
-                        x[n + i] += self.correction[i];
-                        rates[i] = x[n + i];
-                    }
-                    largest(&self.correction)
-                })
-                .iter(),
-        )
+        largest(&[0, 1, 2].map(|j| self.correct(j, h)))
+    }
+
+    /// Moves the velocities of stage `j` towards the momenta that it should have. Returns how far.
+    fn correct(&mut self, j: usize, h: f64) -> f64 {
+        let n = self.motion.system.coordinates();
+        for i in 0..n {
+            self.correction[i] =
+                self.phase[n + i] - self.stages[j].momenta[i] + self.change(h, A[j], n + i);
+        }
+        let Stage { x, rates, mass, .. } = &mut self.stages[j];
+        if self.canonical {
+            mass.solve(&mut self.correction);
+        }
+        (0..n).for_each(|i| x[n + i] += self.correction[i]);
+        rates[..n].copy_from_slice(&x[n..]);
+        largest(&self.correction)
     }
 
     /// One Newton step of the velocities in `x` towards the momenta of the phase. Returns its size.
@@ -194,7 +192,7 @@ impl<S: System + ?Sized> Stepper for Gauss<'_, S> {
         step.coast(self.grid.after(step.t0).min(limit));
         self.reached.0 = step.t1;
         if !self.advance(step) {
-            return Attempt::Failed(Breakdown::TooLarge);
+            return Attempt::Failed(Breakdown::Diverges(place_of_largest(&self.correction)));
         }
         self.reached.1.copy_from_slice(&step.x1);
         Attempt::Taken

@@ -34,7 +34,8 @@ pub enum Method {
     /// Backward differentiation formulas of orders 1 to 5, for stiff systems.
     #[cfg(feature = "stiff")]
     Stiff {
-        /// The error allowed in one step, both relative and absolute.
+        /// The error allowed in one step, both relative and absolute. The velocities' absolute
+        /// tolerance is 1000 times as wide.
         tolerance: f64,
     },
 }
@@ -100,6 +101,8 @@ pub enum Breakdown {
     Underflow,
     /// A fixed step has no finite result.
     TooLarge,
+    /// The iteration of a fixed step diverges, most at this coordinate.
+    Diverges(usize),
 }
 
 /// An integrator at work.

@@ -47,7 +47,9 @@ fn solve(
     until: f64,
     run: &mut dyn FnMut(&mut dyn Stepper),
 ) {
-    let n = start.x1.len();
+    let (n, span) = (start.x1.len(), until - start.t1);
+    // diffsol has a least step, so a short run gets a unit of time to match. A power of 2 is exact.
+    let unit = span.log2().floor().clamp(-500.0, 0.0).exp2();
     let (evaluations, met_nan) = (Cell::new(0), Cell::new(None));
     let counted = |t, x: &[f64], result: &mut [f64]| {
         rates(t, x, result);
@@ -59,7 +61,7 @@ fn solve(
     let product = |x: &[f64], _: &[f64], t: f64, direction: &[f64], result: &mut [f64]| {
         let (time, state, matrix) = &mut *kept.borrow_mut();
         if *time != t || state != x {
-            jacobian(t, x, matrix);
+            jacobian(t * unit, x, matrix);
             // Newton's method needs no exact slope, and that of a root at 0 is infinite.
             matrix.iter_mut().filter(|entry| !entry.is_finite()).for_each(|entry| *entry = 0.0);
             *time = t;
@@ -68,13 +70,17 @@ fn solve(
         result
             .iter_mut()
             .zip(matrix.chunks(n))
-            .for_each(|(result, row)| *result = dot(row, direction));
+            .for_each(|(result, row)| *result = unit * dot(row, direction));
+    };
+    let per_unit = |x: &[f64], _: &[f64], t: f64, result: &mut [f64]| {
+        counted(t * unit, x, result);
+        result.iter_mut().for_each(|rate| *rate *= unit);
     };
     let mut problem = OdeBuilder::<NalgebraMat<f64>>::new()
-        .t0(start.t1)
+        .t0(start.t1 / unit)
         .rtol(tolerance)
         .atol((0..n).map(|i| if 2 * i < n { tolerance } else { VELOCITY_SLACK * tolerance }))
-        .rhs_implicit(|x, _, t, result| counted(t, x, result), product)
+        .rhs_implicit(per_unit, product)
         .init(|_, _, x| x.copy_from_slice(&start.x1), n)
         .build()
         .expect("the sizes agree");
@@ -87,7 +93,6 @@ fn solve(
     let solver =
         problem.bdf::<NalgebraLU<f64>>().expect("an explicit equation needs no consistent start");
     let x = solver.state().y.clone();
-    let span = until - start.t1;
     let counters = (&evaluations, &met_nan);
     run(&mut Stiff {
         solver,
@@ -95,6 +100,7 @@ fn solve(
         counters,
         tolerance,
         span,
+        unit,
         x,
         stalls: Stalls::new(span),
         usable: false,
@@ -109,6 +115,8 @@ struct Stiff<'a, E, M> {
     counters: (&'a Cell<u64>, &'a Cell<Option<usize>>),
     tolerance: f64,
     span: f64,
+    /// The solver's unit of time.
+    unit: f64,
     x: NalgebraVec<f64>,
     stalls: Stalls,
     /// Whether the solver's history is that of a step that was taken.
@@ -126,17 +134,24 @@ where
     fn resume(&mut self, step: &Step) {
         let state = self.solver.state();
         if self.usable
-            && state.t == step.t0
+            && state.t == step.t0 / self.unit
             && distance(state.y.batch_as_slice(0), &step.x0) < VELOCITY_SLACK * self.tolerance
         {
             return;
         }
-        let h = first_step(&step.x0, &step.rates0, self.span);
+        let h = first_step(&step.x0, &step.rates0, self.span) * self.tolerance.sqrt();
+        let h = h.max(self.shortest(step.t0));
         let state = self.solver.state_mut();
         state.y.batch_as_mut_slice(0).copy_from_slice(&step.x0);
-        state.dy.batch_as_mut_slice(0).copy_from_slice(&step.rates0);
-        *state.t = step.t0;
-        *state.h = (h * self.tolerance.sqrt()).max(1e3 * f64::EPSILON * step.t0.abs().max(1.0));
+        for (slope, rate) in state.dy.batch_as_mut_slice(0).iter_mut().zip(&step.rates0) {
+            *slope = rate * self.unit;
+        }
+        (*state.t, *state.h) = (step.t0 / self.unit, h / self.unit);
+    }
+
+    /// The shortest step from `t` that diffsol can be asked for. A coast that short is as good.
+    fn shortest(&self, t: f64) -> f64 {
+        1e3 * f64::EPSILON * t.abs().max(self.unit)
     }
 }
 
@@ -149,17 +164,22 @@ where
         self.resume(step);
         let met_nan = self.counters.1;
         met_nan.set(None);
-        // diffsol cannot take a step that is nearly lost in rounding, and a coast that short is exact.
-        let sliver = limit - step.t0 < 1e3 * f64::EPSILON * step.t0.abs().max(1.0);
-        let planned = self.solver.state().h;
+        let sliver = limit - step.t0 < self.shortest(step.t0);
+        let planned = self.solver.state().h * self.unit;
         let result = match sliver {
             true => None,
-            false => self.solver.set_stop_time(limit).and_then(|()| self.solver.step()).ok(),
+            false => {
+                self.solver.set_stop_time(limit / self.unit).and_then(|()| self.solver.step()).ok()
+            }
         };
         self.usable = result.is_some();
         if let Some(reason) = result {
             let state = self.solver.state();
-            step.t1 = if reason == OdeSolverStopReason::TstopReached { limit } else { state.t };
+            step.t1 = if reason == OdeSolverStopReason::TstopReached {
+                limit
+            } else {
+                state.t * self.unit
+            };
             step.x1.copy_from_slice(state.y.batch_as_slice(0));
         } else {
             step.coast(if sliver { limit } else { limit.min(step.t0 + planned) });
@@ -179,7 +199,7 @@ where
 
     /// The accelerations of a stiff system magnify its errors, so Hermite's polynomials will not do.
     fn sketch(&mut self, step: &Step, t: f64, x: &mut [f64]) {
-        if self.usable && self.solver.interpolate_inplace(t, &mut self.x).is_ok() {
+        if self.usable && self.solver.interpolate_inplace(t / self.unit, &mut self.x).is_ok() {
             x.copy_from_slice(self.x.batch_as_slice(0));
         } else {
             step.hermite(t, x);

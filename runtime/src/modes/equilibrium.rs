@@ -149,6 +149,14 @@ impl<S: System + ?Sized> Search<'_, S> {
         newton.correction.apply(&self.by_held_mass(q, &accelerations, newton.mass.as_ref()))
     }
 
+    /// An equilibrium with 0 for the coordinates that are nearly so, if it is no worse for that.
+    fn tidied(&mut self, q: Vec<f64>) -> Vec<f64> {
+        let tiny = 1e-10 * norm(&q) + 1e-15;
+        let tidy: Vec<f64> = q.iter().map(|&q| if q.abs() > tiny { q } else { 0.0 }).collect();
+        let allowed = 4.0 * norm(&self.accelerations(&q)) + 1e-14;
+        if norm(&self.accelerations(&tidy)) <= allowed { tidy } else { q }
+    }
+
     /// An equilibrium, and its neutral directions.
     fn settle(&mut self, mut q: Vec<f64>) -> Option<(Vec<f64>, Basis)> {
         let mut reach = 0.5;
@@ -157,10 +165,8 @@ impl<S: System + ?Sized> Search<'_, S> {
             let full = self.correction(&newton, &q);
             let (length, size) = (norm(&full), norm(&q));
             if newton.balanced && length <= 1e-11 * size + 1e-16 {
-                let tidy =
-                    |q: &f64| if q.abs() > 4.0 * f64::EPSILON * size + 1e-20 { *q } else { 0.0 };
-                let q = self.moved(&q, 1.0, &full)?.iter().map(tidy).collect();
-                return Some((q, newton.neutral));
+                let q = self.moved(&q, 1.0, &full)?;
+                return Some((self.tidied(q), newton.neutral));
             }
             // A move is good if the same linear model asks for less after it.
             let tries = if iteration < 200 { 20 } else { 0 };

@@ -54,6 +54,7 @@ impl<'a, S: System + ?Sized> Run<'a, S> {
         let outcome = self.go(observer, follower);
         // Whatever ended the run, the last row is where it ended.
         self.row(self.reached, observer);
+        self.requirements.crossings.retain(|crossing| crossing.t <= self.reached);
         Report {
             outcome,
             t: self.reached,
@@ -169,6 +170,9 @@ impl<'a, S: System + ?Sized> Run<'a, S> {
                 Failure::Singular { t, cause: Singularity::NotFinite(system.coordinate_name(i)) }
             }
             Breakdown::Underflow => Failure::StepUnderflow { t, coordinate },
+            Breakdown::Diverges(i) => {
+                Failure::StepTooLarge { t, coordinate: system.coordinate_name(i) }
+            }
             Breakdown::TooLarge => Failure::StepTooLarge { t, coordinate },
         }
     }

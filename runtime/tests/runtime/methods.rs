@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use eulagrange_runtime::{Method, Row, Rows, Simulation};
 
 use crate::systems::{driven, kepler, oscillator};
-use crate::toy::{Toy, scalar};
+use crate::toy::{Toy, function, scalar};
 use crate::{close, every_method, record};
 
 fn driven_error(t: f64, x: &[f64]) -> f64 {
@@ -81,6 +81,23 @@ fn a_run_may_start_at_any_time() {
 }
 
 #[test]
+fn time_may_have_any_scale() {
+    for second in [1e-15, 1e9] {
+        let system = Toy::line([1.0, 0.0], move |_, q, _| -q / (second * second));
+        for method in every_method() {
+            let method = match method {
+                Method::Rk4 { step } => Method::Rk4 { step: step * second },
+                Method::Gauss { step } => Method::Gauss { step: step * second },
+                adaptive => adaptive,
+            };
+            let report = Simulation::until(5.0 * second).method(method).run(&system, &mut ());
+            assert_eq!(report.outcome, Ok(()), "{method:?}");
+            close(report.x[0], 5f64.cos(), 1e-7);
+        }
+    }
+}
+
+#[test]
 fn inputs_feed_back_and_reach_the_rows() {
     let system = Toy { input: scalar(|_, x| -4.0 * x[0]), ..Toy::line([1.0, 0.0], |_, _, _| 0.0) };
     for method in every_method() {
@@ -122,9 +139,9 @@ fn gauss_is_symplectic_in_coordinates_and_momenta() {
     // L = (1 + q²)·q'²/2 − q²/2. One long step must keep areas in the plane of q and p.
     let mass = |q: f64| 1.0 + q * q;
     let system = Toy {
-        mass: crate::toy::function(move |_, x, m| m[0] = mass(x[0])),
-        momenta: crate::toy::function(move |_, x, p| p[0] = mass(x[0]) * x[1]),
-        momentum_rates: crate::toy::function(|_, x, f| f[0] = x[0] * (x[1] * x[1] - 1.0)),
+        mass: function(move |_, x, m| m[0] = mass(x[0])),
+        momenta: function(move |_, x, p| p[0] = mass(x[0]) * x[1]),
+        momentum_rates: function(|_, x, f| f[0] = x[0] * (x[1] * x[1] - 1.0)),
         ..Toy::line([0.0; 2], move |_, q, v| -q * (1.0 + v * v) / mass(q))
     };
     let map = |q: f64, p: f64| {

@@ -2,7 +2,9 @@
 
 use std::f64::consts::PI;
 
-use eulagrange_runtime::{Balance, Linearization, ModesError, Stability, equilibrium, linearize};
+use eulagrange_runtime::{
+    Balance, ConstraintRow, Linearization, ModesError, Stability, System, equilibrium, linearize,
+};
 
 use crate::close;
 use crate::systems::{G, disc, kepler, rod};
@@ -165,6 +167,56 @@ fn feedback_is_in_a_and_b_is_for_an_added_signal() {
     all_close(&model.mck.unwrap().concat().concat(), &[3.0, 6.0, 15.0]);
     all_close(model.eigenvalues.as_flattened(), &[-1.0, -2.0, -1.0, 2.0]);
     assert_eq!(model.stability, Stability::Stable);
+}
+
+#[test]
+fn an_input_may_move_a_constraint() {
+    /// A mass on a spring from a base, which is held at twice the input.
+    struct Shaken;
+    impl System for Shaken {
+        fn coordinates(&self) -> usize {
+            2
+        }
+        fn inputs(&self) -> usize {
+            1
+        }
+        fn rhs(&self, _: f64, x: &[f64], _: &[f64], rates: &mut [f64]) {
+            rates.copy_from_slice(&[x[2], x[3], 0.0, 9.0 * (x[0] - x[1])]);
+        }
+        fn constraint_rows(&self) -> &[ConstraintRow] {
+            &[ConstraintRow::Holonomic]
+        }
+        fn constraints(&self, _: f64, x: &[f64], u: &[f64], residuals: &mut [f64]) {
+            residuals[0] = x[0] - 2.0 * u[0];
+        }
+        fn constraint_rates(&self, _: f64, x: &[f64], _: &[f64], residuals: &mut [f64]) {
+            residuals[0] = x[2];
+        }
+    }
+    let model = linearize(&Shaken, 0.0, &[0.0; 4]).unwrap();
+    assert_eq!(model.states, [1, 3]);
+    all_close(&model.b.concat(), &[0.0, 18.0]);
+}
+
+#[test]
+fn a_moving_constraint_allows_no_rest() {
+    let belt = Toy {
+        rows: vec![ConstraintRow::Nonholonomic],
+        constraint_rates: function(|_, x, c| c[0] = x[1] - 1.0),
+        ..Toy::line([0.0, 1.0], |_, _, _| 0.0)
+    };
+    assert_eq!(
+        equilibrium(&belt, 0.0, &belt.start),
+        Err(ModesError::MovingConstraint("constraint[1]".into()))
+    );
+    assert_eq!(linearize(&belt, 0.0, &belt.start).unwrap().eigenvalues, [[0.0; 2]]);
+}
+
+#[test]
+fn a_ring_of_equilibria_gives_its_nearest_point() {
+    let system =
+        pair([3.0, 4.0], [1.0, 7.0], |x| [0, 1].map(|i| x[i] * (1.0 / x[0].hypot(x[1]) - 1.0)));
+    all_close(&rest(&system), &[0.6, 0.8, 0.0, 0.0]);
 }
 
 #[test]

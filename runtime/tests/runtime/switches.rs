@@ -47,6 +47,34 @@ fn a_narrow_obstacle_is_not_stepped_over() {
 }
 
 #[test]
+fn a_ball_bounces_on_a_hard_damped_floor() {
+    // The contact lasts half a damped period, π/8000, and returns exp(−3π/4) of the speed.
+    let ball = Toy::line([1.0, -1.0], |_, q, v| if q < 0.0 { -1e8 * q - 1.2e4 * v } else { 0.0 });
+    let system = Toy { switch: scalar(|_, x| x[0]), ..ball };
+    let adaptive = |method: &Method| !matches!(method, Method::Rk4 { .. } | Method::Gauss { .. });
+    for method in every_method().into_iter().filter(adaptive) {
+        let (_, report) = record(Simulation::until(2.0).method(method), &system);
+        assert_eq!((report.outcome, report.switches), (Ok(()), 2), "{method:?}");
+        close(report.x[0], (-0.75 * PI).exp() * (1.0 - PI / 8000.0), 1e-7);
+    }
+}
+
+#[test]
+fn friction_that_barely_slips_keeps_its_accuracy() {
+    // It stops at t = stop, and goes back with a hundredth of the acceleration.
+    for i in 1..30 {
+        let stop = 0.5 + 0.00137 * f64::from(i);
+        let block = Toy::line([0.0, stop], |_, _, v| -0.505 - 0.495 * sign(v));
+        let system = Toy { switch: scalar(|_, x| x[1]), ..block };
+        for method in every_method() {
+            let (_, report) = record(Simulation::until(1.0).method(method), &system);
+            assert_eq!(report.outcome, Ok(()), "{method:?}");
+            close(report.x[1], -0.01 * (1.0 - stop), 1e-8);
+        }
+    }
+}
+
+#[test]
 fn dry_friction_slips_and_then_chatters() {
     // Each half swing loses 0.2 of amplitude: 0.85, 0.65, 0.45, 0.25, and at 0.05 it sticks.
     let block = Toy::line([0.85, 0.0], |_, q, v| -q - 0.1 * sign(v));
