@@ -36,7 +36,11 @@ struct Cli {
 enum Command {
     New(new::Args),
     Check(check::Args),
+    #[cfg(feature = "derive")]
+    Derive(commands::derive::Args),
     Eval(eval::Args),
+    #[cfg(feature = "derive")]
+    Diff(commands::diff::Args),
     Simulate(simulate::Args),
     Generate(generate::Args),
     Sweep(sweep::Args),
@@ -45,10 +49,16 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+#[cfg(feature = "derive")]
+eulagrange_codegen::worker::serve_if_asked();
     let outcome = match Cli::parse().command {
         Command::New(args) => args.run(),
         Command::Check(args) => args.run(),
+#[cfg(feature = "derive")]
+Command::Derive(args) => args.run(),
         Command::Eval(args) => args.run(),
+#[cfg(feature = "derive")]
+Command::Diff(args) => args.run(),
         Command::Simulate(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Sweep(args) => args.run(),

@@ -10,22 +10,45 @@
 //! process that derives must not also wait for a child that does.
 
 mod algebra;
+mod compare;
 mod expanded;
 mod graph;
 mod lower;
 mod mechanics;
+mod report;
 mod routines;
 mod solve;
+mod text;
 
-use eulagrange_language::{Diagnostic, Model};
+use eulagrange_language::{Diagnostic, Model, Pair};
 
 pub use algebra::queue;
+pub use compare::{Comparison, Difference, Item, TermKind, Verdict, Witness};
 pub use graph::{Graph, Leaf, Node, Op, Test};
 pub use mechanics::RowKind;
+pub use report::{Formula, Linearization, Report};
 pub use routines::{Cost, Equations, Layout, Role};
 
 /// Derives and solves a model's equations, choosing among their forms by `cost`.
 pub fn derive(model: &Model, cost: Cost) -> Result<Equations, Vec<Diagnostic>> {
     let model = model.clone();
     algebra::run(move || routines::equations(&model, cost))
+}
+
+/// Writes out a model's equations and their parts.
+pub fn describe(model: &Model) -> Result<Report, Vec<Diagnostic>> {
+    let model = model.clone();
+    algebra::run(move || report::report(&model))
+}
+
+/// A model's equations as lines of the model language, or none if they are too long to read.
+pub fn summarize(model: &Model) -> Result<Vec<String>, Vec<Diagnostic>> {
+    let model = model.clone();
+    algebra::run(move || report::summary(&model))
+}
+
+/// Judges the equations of one model by the motion of another.
+pub fn compare(pair: &Pair) -> Result<Comparison, Vec<Diagnostic>> {
+    let pair = pair.clone();
+    algebra::run(move || compare::compare(&pair))
 }

@@ -2,6 +2,10 @@
 
 pub mod check;
 pub mod completions;
+#[cfg(feature = "derive")]
+pub mod derive;
+#[cfg(feature = "derive")]
+pub mod diff;
 pub mod eval;
 pub mod generate;
 mod integration;

@@ -42,7 +42,7 @@ pub fn compile(model: &Model) -> Result<Program, Vec<Diagnostic>> {
     Ok(Program {
         name: model.name.clone(),
         title: model.title.clone(),
-        equations: Vec::new(),
+        equations: eulagrange_derive::summarize(model)?,
         parameters: parameters(model, &equations.defaults),
         coordinates: model
             .coordinates

@@ -135,7 +135,12 @@ impl Expander {
         Ok(if first.is_negative() { -&sign } else { sign })
     }
 
-    fn quotient(&mut self, graph: &mut Graph, above: &Polynomial, below: &Polynomial) -> Expanded {
+    pub fn quotient(
+        &mut self,
+        graph: &mut Graph,
+        above: &Polynomial,
+        below: &Polynomial,
+    ) -> Expanded {
         let inverse = self.power(graph, below, -1)?;
         self.mul(above, &inverse)
     }

@@ -12,7 +12,7 @@ use eulagrange_language::{Function, Limit};
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 
-pub(crate) use regroup::Groups;
+pub(crate) use regroup::{Groups, times};
 
 use crate::algebra::{Monomial, Polynomial};
 use crate::graph::{Graph, Kinds, Node, Op, Point};
@@ -119,15 +119,26 @@ impl Expander {
 
     /// The polynomial times whatever clears its denominators, with nothing kept whole.
     pub fn numerator(&mut self, polynomial: &Polynomial) -> Expanded {
-        let mut polynomial = polynomial.clone();
-        loop {
-            let below = polynomial.degrees().into_iter().filter(|entry| entry.1.0 < 0);
-            let below: Monomial = below.map(|(variable, (low, _))| (variable, -low)).collect();
-            polynomial = self.reduce(&polynomial * &Polynomial::monomial(below), 1)?;
-            if polynomial.degrees().values().all(|&(low, _)| low >= 0) {
-                return Ok(polynomial);
-            }
+        let mut polynomial = self.unfold(polynomial)?;
+        while let Some(below) = denominator(&polynomial) {
+            polynomial = self.unfold(&(&polynomial * &below))?;
         }
+        Ok(polynomial)
+    }
+
+    /// A numerator and a denominator, with nothing kept whole.
+    pub fn fraction(&mut self, polynomial: &Polynomial) -> Expanded<(Polynomial, Polynomial)> {
+        let (mut above, mut below) = (self.unfold(polynomial)?, Polynomial::one());
+        while let Some(factor) = denominator(&above).or_else(|| denominator(&below)) {
+            (above, below) = (self.unfold(&(&above * &factor))?, self.unfold(&(&below * &factor))?);
+        }
+        Ok((above, below))
+    }
+
+    /// What a variable stands for, if it is a sum or a constant that is kept whole.
+    pub fn definition(&self, variable: usize) -> Option<Polynomial> {
+        let (degree, value) = self.variables[variable].relation.as_ref()?;
+        (*degree == 1).then(|| value.clone())
     }
 
     pub fn is_zero(&mut self, polynomial: &Polynomial) -> Expanded<bool> {
@@ -221,6 +232,13 @@ impl Expander {
         self.budget = self.budget.checked_sub(cost).ok_or(GaveUp)?;
         Ok(())
     }
+}
+
+/// The product of a polynomial's negative powers, made positive, if it has any.
+fn denominator(polynomial: &Polynomial) -> Option<Polynomial> {
+    let below = polynomial.degrees().into_iter().filter(|entry| entry.1.0 < 0);
+    let below: Monomial = below.map(|(variable, (low, _))| (variable, -low)).collect();
+    (!below.is_empty()).then(|| Polynomial::monomial(below))
 }
 
 /// For each node, whether it is proved to be zero. Numbers rule most out before any is expanded.

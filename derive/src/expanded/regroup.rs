@@ -54,19 +54,19 @@ impl Expander {
                 self.spend(1)?;
                 if a.value == b.value {
                     // cos²a − 1 = −sin²a
-                    let partner = times(&monomial, &[(a.cos, -2)]);
+                    let partner = times(&monomial, [(a.cos, -2)]);
                     if power(a.cos) >= 2
                         && let Some(common) = self.take(groups, &monomial, &partner, -1)?
                     {
-                        put(groups, times(&partner, &[(a.sin, 2)]), &-&common);
+                        put(groups, times(&partner, [(a.sin, 2)]), &-&common);
                         return Ok(true);
                     }
                     continue;
                 }
                 // cos a·cos b ± sin a·sin b = cos(b ∓ a), and cos a·sin b ± sin a·cos b = sin(b ± a)
                 for (own, other, is_sine) in [(b.cos, b.sin, false), (b.sin, b.cos, true)] {
-                    let rest = times(&monomial, &[(a.cos, -1), (own, -1)]);
-                    let partner = times(&rest, &[(a.sin, 1), (other, 1)]);
+                    let rest = times(&monomial, [(a.cos, -1), (own, -1)]);
+                    let partner = times(&rest, [(a.sin, 1), (other, 1)]);
                     for sign in [1, -1] {
                         if power(own) > 0
                             && let Some(common) = self.take(groups, &monomial, &partner, sign)?
@@ -74,7 +74,7 @@ impl Expander {
                             let (angle, flipped) = self.join(graph, b, a, (sign > 0) == is_sine);
                             let variable = if is_sine { angle.sin } else { angle.cos };
                             let common = if flipped && is_sine { -&common } else { common };
-                            put(groups, times(&rest, &[(variable, 1)]), &common);
+                            put(groups, times(&rest, [(variable, 1)]), &common);
                             return Ok(true);
                         }
                     }
@@ -128,9 +128,12 @@ impl Expander {
     }
 }
 
-fn times(monomial: &Monomial, powers: &[(usize, i32)]) -> Monomial {
+pub(crate) fn times(
+    monomial: &Monomial,
+    powers: impl IntoIterator<Item = (usize, i32)>,
+) -> Monomial {
     let mut product = monomial.clone();
-    for &(variable, power) in powers {
+    for (variable, power) in powers {
         *product.entry(variable).or_insert(0) += power;
     }
     product.retain(|_, power| *power != 0);

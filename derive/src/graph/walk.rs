@@ -44,20 +44,47 @@ impl Graph {
         kinds: Kinds,
         mut with: impl FnMut(&mut Self, Leaf) -> Option<Node>,
     ) -> Vec<Node> {
+        self.rewrite(roots, &self.holding(roots, kinds), |graph, op| match op {
+            Op::Leaf(leaf) => with(graph, leaf),
+            _ => None,
+        })
+    }
+
+    /// The roots away from the single points that code guards: as a person writes them.
+    pub(crate) fn unguarded(&mut self, roots: &[Node]) -> Vec<Node> {
+        self.rewrite(roots, &self.reach(roots, |_| true), |graph, op| match op {
+            Op::Length(square) => Some(graph.call(Function::Sqrt, square)),
+            Op::Select(Test::Equal, [.., otherwise]) => Some(otherwise),
+            _ => None,
+        })
+    }
+
+    /// Makes the nodes in `order` anew, each from its new operands or as `with` says.
+    fn rewrite(
+        &mut self,
+        roots: &[Node],
+        order: &[Node],
+        mut with: impl FnMut(&mut Self, Op) -> Option<Node>,
+    ) -> Vec<Node> {
         let mut new = FxHashMap::default();
-        for node in self.holding(roots, kinds) {
+        for &node in order {
             let of = |a: Node| new.get(&a).copied().unwrap_or(a);
-            let replacement = match self.op(node) {
-                Op::Leaf(leaf) => with(self, leaf).unwrap_or(node),
-                Op::Scale(a, b) | Op::Mul(a, b) => self.mul(of(a), of(b)),
-                Op::Add(a, b) => self.add(of(a), of(b)),
-                Op::Pow(a, b) => self.pow(of(a), of(b)),
-                Op::Call(function, a) => self.call(function, of(a)),
-                Op::Atan2(y, x) => self.apply(Op::Atan2(of(y), of(x))),
-                Op::Length(a) => self.apply(Op::Length(of(a))),
-                Op::Select(test, nodes) => self.select(test, nodes.map(of)),
-                Op::Fallback(a, b) => self.apply(Op::Fallback(of(a), of(b))),
-                Op::Number(_) | Op::Pi | Op::Nan => node,
+            let op = match self.op(node) {
+                Op::Scale(a, b) => Op::Scale(a, of(b)),
+                Op::Mul(a, b) => Op::Mul(of(a), of(b)),
+                Op::Add(a, b) => Op::Add(of(a), of(b)),
+                Op::Pow(a, b) => Op::Pow(of(a), of(b)),
+                Op::Call(function, a) => Op::Call(function, of(a)),
+                Op::Atan2(y, x) => Op::Atan2(of(y), of(x)),
+                Op::Length(a) => Op::Length(of(a)),
+                Op::Select(test, nodes) => Op::Select(test, nodes.map(of)),
+                Op::Fallback(a, b) => Op::Fallback(of(a), of(b)),
+                op @ (Op::Number(_) | Op::Pi | Op::Nan | Op::Leaf(_)) => op,
+            };
+            let replacement = match with(self, op) {
+                Some(replacement) => replacement,
+                None if op == self.op(node) => node,
+                None => self.apply(op),
             };
             new.insert(node, replacement);
         }

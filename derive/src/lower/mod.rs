@@ -114,6 +114,20 @@ impl<'a> Lowering<'a> {
         .collect()
     }
 
+    /// Those of the names that a person would keep in an equation: the `let`s that are constant,
+    /// and those that stand for a root or another function.
+    pub fn written_names(&mut self) -> Vec<(Node, String)> {
+        let scalars = self.model.lets.iter().filter(|named| named.quantity.shape == Shape::Scalar);
+        let named = scalars
+            .filter_map(|named| Some((self.at_hand(named.value)?[0], named.quantity.name.clone())));
+        let is_kept = |&(node, _): &(Node, String)| {
+            self.graph.is_constant(node)
+                || matches!(self.graph.op(node), Op::Length(_) | Op::Select(..) | Op::Atan2(..))
+        };
+        let (nodes, names): (Vec<_>, Vec<_>) = named.filter(is_kept).unzip();
+        self.graph.unguarded(&nodes).into_iter().zip(names).collect()
+    }
+
     /// The numbers of a term that is already lowered, if they cost nothing more.
     fn at_hand(&self, term: TermId) -> Option<Vec<Node>> {
         match self.values.get(&(term, Velocities::Explicit))? {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use eulagrange_language::{Diagnostic, Model, Quantity, Span, TermId};
+use eulagrange_language::{Diagnostic, Quantity, Span, TermId};
 
 use super::refuse_unknowns;
 use crate::graph::{Graph, Kinds, Leaf, Node, Op, Point, Tangents};
@@ -63,11 +63,6 @@ impl Parameters {
         unfold(graph, &defaults, Kinds::PARAMETER, finish)
             .expect("a model's defaults form no cycle")
     }
-}
-
-/// The label of each number of the parameters.
-pub(crate) fn parameter_labels(model: &Model) -> impl Iterator<Item = String> {
-    model.parameters.iter().flat_map(|parameter| parameter.quantity.labels())
 }
 
 /// What the inputs are in a simulation.

@@ -3,13 +3,15 @@
 mod constraints;
 mod definitions;
 mod lagrange;
+mod linearize;
 
 use eulagrange_language::{Diagnostic, EnergyKind, Named, Span};
 
 pub(crate) use constraints::Row;
 pub use constraints::RowKind;
-pub(crate) use definitions::{Inputs, Parameters, parameter_labels, starts};
+pub(crate) use definitions::{Inputs, Parameters, starts};
 pub(crate) use lagrange::Lagrange;
+pub(crate) use linearize::OperatingPoint;
 
 use crate::expanded::vanish;
 use crate::graph::{Graph, Kinds, Leaf, Node};

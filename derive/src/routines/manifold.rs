@@ -17,7 +17,7 @@ struct Level {
     jacobian: Vec<Row>,
 }
 
-pub(super) struct Manifold([Level; 2]);
+pub(crate) struct Manifold([Level; 2]);
 
 impl Manifold {
     pub fn new(graph: &mut Graph, rows: &[mechanics::Row], n: usize) -> Self {

@@ -17,7 +17,8 @@ pub use role::Role;
 use crate::graph::{Graph, Kinds, Leaf, Node, Point};
 use crate::lower::Lowering;
 use crate::mechanics::{self, Inputs, Mechanics, Parameters, RowKind};
-use manifold::Manifold;
+use crate::text::Labels;
+pub(crate) use manifold::Manifold;
 use motion::Motion;
 use signals::Signals;
 
@@ -112,7 +113,9 @@ pub(crate) fn equations(model: &Model, cost: Cost) -> Result<Equations, Vec<Diag
     });
     let as_given = parameters.as_given(&mut graph);
     names.extend(
-        mechanics::parameter_labels(model)
+        Labels::new(model)
+            .parameters
+            .into_iter()
             .enumerate()
             .map(|(i, label)| (graph.leaf(Leaf::Parameter(i)), label)),
     );

@@ -1,0 +1,56 @@
+//! Derivation from model text to numbers, words and verdicts. The algebra runs in this process, so
+//! nothing here may start a child that derives.
+#![cfg(feature = "derive")]
+
+mod faults;
+mod formulas;
+mod mechanisms;
+mod optimizer;
+mod refereeing;
+mod reports;
+mod special;
+
+use eulagrange_codegen::program::{Program, Role};
+use eulagrange_codegen::run::{Arguments, Instance, Machine};
+use eulagrange_language::{Model, Request, Severity, Sources};
+
+/// A model file of the project, with settings.
+fn bundled(path: &str, settings: &[&str]) -> Model {
+    let request = Request { settings: settings.iter().map(|text| text.to_string()).collect(), ..Request::default() };
+    let path = format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"));
+    eulagrange_language::load(path, &request, &mut Sources::default()).unwrap().model
+}
+
+/// The program for a model's text, or its errors as the user sees them.
+fn compile(text: &str) -> Result<Program, String> {
+    let mut sources = Sources::default();
+    let checked = eulagrange_language::load_text("test.mech", text, &Request::default(), &mut sources);
+    let program = checked.and_then(|checked| eulagrange_codegen::compile(&checked.model));
+    program.map_err(|errors| sources.render(&errors, Severity::Error, false))
+}
+
+/// A model with its default parameters.
+struct Running(Instance);
+
+impl Running {
+    fn new(text: &str) -> Self {
+        let machine = Machine::new(&compile(text).unwrap_or_else(|error| panic!("{error}\n{text}")));
+        Self(machine.instance(&machine.default_parameters()))
+    }
+
+    /// A routine's results, with the default inputs.
+    fn at(&self, role: Role, t: f64, x: &[f64]) -> Vec<f64> {
+        let u = self.0.evaluate(Role::DefaultInputs, Arguments::new(t, x, &[]));
+        self.0.evaluate(role, Arguments::new(t, x, &u))
+    }
+
+    fn accelerations(&self, t: f64, x: &[f64]) -> Vec<f64> {
+        self.at(Role::Rhs, t, x).split_off(x.len() / 2)
+    }
+}
+
+#[track_caller]
+fn assert_close(found: &[f64], wanted: &[f64], tolerance: f64, about: &str) {
+    let close = |(a, b): (&f64, &f64)| (a - b).abs() <= tolerance * b.abs().max(1.0);
+    assert!(found.len() == wanted.len() && found.iter().zip(wanted).all(close), "{found:?} is not {wanted:?}\n{about}");
+}

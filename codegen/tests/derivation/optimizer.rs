@@ -1,0 +1,45 @@
+//! What the optimizer makes of the workloads: a speed test without a clock.
+
+use eulagrange_codegen::program::{Op, Role, Source};
+use eulagrange_codegen::targets::rust;
+
+use crate::{bundled, compile};
+
+#[test]
+fn operation_counts_are_as_recorded() {
+    let recorded = [
+        ("models/groove.mech", None, 21),
+        ("models/arc4.mech", None, 159),
+        ("bench/models/chain.mech", Some("N=2"), 35),
+        ("bench/models/chain.mech", Some("N=10"), 584),
+        ("bench/models/chain.mech", Some("N=50"), 3144),
+        ("bench/models/arm.mech", Some("N=7"), 2524),
+        ("models/gallery/andrews.mech", None, 965),
+    ];
+    let counted = recorded.map(|(path, setting, _)| {
+        let program = eulagrange_codegen::compile(&bundled(path, setting.as_slice())).unwrap();
+        (path, setting, program.routines[&Role::Rhs].tape.operations())
+    });
+    assert_eq!(counted, recorded);
+}
+
+#[test]
+fn no_routine_works_on_constants_alone_or_calls_pow_for_a_small_power() {
+    let text = "param a = 2\nparam b = 3\ncoord x\nkinetic T = a*b*x'^2\npotential V = a*x^(5/2)*b + exp(a)/x^2/b";
+    for (role, routine) in compile(text).unwrap().routines {
+        let ops = &routine.tape.ops;
+        let is_constant = |op: &Op| matches!(op, Op::Number(_) | Op::Read(Source::Constant, _));
+        for op in ops.iter().filter(|op| op.operands().next().is_some()) {
+            assert!(!op.operands().all(|value| is_constant(&ops[value.0 as usize])), "{role:?}: {op:?}");
+            assert!(!matches!(op, Op::Pow(..)), "{role:?}: {op:?}");
+        }
+    }
+}
+
+#[test]
+fn code_does_not_depend_on_what_was_derived_before() {
+    let print = |path| rust::print(&eulagrange_codegen::compile(&bundled(path, &[])).unwrap(), Default::default());
+    let first = print("models/arc4.mech");
+    print("models/gallery/rolling_disc.mech");
+    assert_eq!(print("models/arc4.mech"), first);
+}

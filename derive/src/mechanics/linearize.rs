@@ -1,0 +1,61 @@
+//! The first-order part of an equation near a state.
+
+use std::collections::BTreeMap;
+
+use eulagrange_language::TermId;
+
+use crate::graph::{Graph, Kinds, Leaf, Node, Tangents};
+use crate::lower::Lowering;
+
+/// Values for the coordinates, velocities, inputs and multipliers; what is not listed is 0.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct OperatingPoint(pub BTreeMap<Leaf, Node>);
+
+impl OperatingPoint {
+    fn kinds() -> Kinds {
+        Kinds::STATE | Kinds::INPUT | Kinds::UNKNOWN
+    }
+
+    /// From pairs of a symbol and its value.
+    pub fn new(lowering: &mut Lowering, pairs: &[(TermId, TermId)]) -> Self {
+        let mut values = BTreeMap::new();
+        for &(symbol, value) in pairs {
+            let (symbols, numbers) = (lowering.numbers(symbol), lowering.numbers(value));
+            values.extend(
+                symbols
+                    .into_iter()
+                    .zip(numbers)
+                    .filter_map(|(symbol, number)| Some((lowering.graph.as_leaf(symbol)?, number))),
+            );
+        }
+        Self(values)
+    }
+
+    pub fn value(&self, leaf: Leaf) -> Node {
+        self.0.get(&leaf).copied().unwrap_or(Node::ZERO)
+    }
+
+    /// The roots at the point.
+    pub fn evaluate(&self, graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
+        graph.substitute(roots, Self::kinds(), |_, leaf| Some(self.value(leaf)))
+    }
+
+    /// The roots to first order. Symbols still mean full values, not deviations.
+    pub fn linearize(&self, graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
+        // The deviations are symbols of their own until the derivatives have been evaluated.
+        let mut deviating = Vec::new();
+        let slopes =
+            graph.tangent(roots, Self::kinds(), &mut Tangents::default(), |graph, leaf| {
+                deviating.push(leaf);
+                graph.leaf(Leaf::Direction(deviating.len() - 1))
+            });
+        let sums: Vec<_> =
+            roots.iter().zip(slopes).map(|(&value, slope)| graph.add(value, slope)).collect();
+        let there = self.evaluate(graph, &sums);
+        graph.substitute(&there, Kinds::ALL, |graph, leaf| {
+            let Leaf::Direction(i) = leaf else { return None };
+            let full = graph.leaf(deviating[i]);
+            Some(graph.sub(full, self.value(deviating[i])))
+        })
+    }
+}

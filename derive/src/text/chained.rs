@@ -1,0 +1,122 @@
+//! Nodes written operation by operation, with names for what is shared. Reading such a text back
+//! makes the very same nodes, which proves it without any expansion.
+
+use num_traits::Signed;
+use rustc_hash::FxHashMap;
+
+use super::{Product, Sum, Writer};
+use crate::graph::{Node, Op, Test};
+
+/// A value that is shared gets a name if it has at least so many operations.
+const SHARED_SIZE: usize = 4;
+/// Any value gets one at so many, which keeps lines short and brackets shallow.
+const LINE_SIZE: usize = 24;
+
+impl Writer<'_> {
+    /// Makes up names for the long or shared parts of the roots.
+    pub fn name_parts(&mut self, roots: &[Node]) {
+        let order = self.graph.reach(roots, |node| !self.names.contains_key(&node));
+        let mut uses: FxHashMap<Node, usize> = FxHashMap::default();
+        let operands = order
+            .iter()
+            .filter(|&&node| self.graph.split(node).1 == node)
+            .flat_map(|&node| self.graph.op(node).operands());
+        operands
+            .chain(roots.iter().copied())
+            .for_each(|node| *uses.entry(self.graph.split(node).1).or_default() += 1);
+        let taken: Vec<_> = self
+            .labels
+            .symbols()
+            .map(|leaf| self.labels.of(leaf))
+            .chain(self.names.values().cloned())
+            .collect();
+        let mut stem = String::from("aux_");
+        while taken.iter().any(|name| name.starts_with(&stem)) {
+            stem.insert(0, 'a');
+        }
+
+        let mut sizes: FxHashMap<Node, usize> = FxHashMap::default();
+        for node in order {
+            let op = self.graph.op(node);
+            let size = op.operands().map(|a| sizes.get(&a).copied().unwrap_or(0)).sum::<usize>()
+                + usize::from(op.operands().next().is_some());
+            let enough = if uses.get(&node).is_some_and(|&count| count > 1) {
+                SHARED_SIZE
+            } else {
+                LINE_SIZE
+            };
+            if size >= enough && !matches!(op, Op::Scale(..)) {
+                let name = format!("{stem}{}", self.definitions.len() + 1);
+                self.definitions.push((name.clone(), self.chained(node).to_string()));
+                self.names.insert(node, name);
+            } else {
+                sizes.insert(node, size);
+            }
+        }
+    }
+
+    pub fn chained(&self, node: Node) -> Sum {
+        if let Some(name) = self.names.get(&node) {
+            return Product::atom(name.clone()).into();
+        }
+        let atom = |text: String| Product::atom(text).into();
+        let number = |node: Node| self.graph.rational(node).expect("it is a number").clone();
+        match self.graph.op(node) {
+            Op::Number(_) if node == Node::ZERO => Sum::default(),
+            Op::Number(_) => Product::number(number(node)).into(),
+            Op::Pi => atom("pi".into()),
+            Op::Nan => atom("sqrt(-1)".into()),
+            Op::Leaf(leaf) => atom(self.labels.of(leaf)),
+            Op::Scale(factor, rest) => {
+                let (factor, mut terms) = (number(factor), self.chained(rest));
+                if factor.abs() != Product::one().number {
+                    terms = terms.product().into();
+                }
+                terms.0.iter_mut().for_each(|term| term.number *= &factor);
+                terms
+            }
+            Op::Add(a, b) => {
+                let (a, b) = (self.chained(a), self.chained(b));
+                let (mut long, short) = if a.0.len() >= b.0.len() { (a, b) } else { (b, a) };
+                long.0.push(short.product());
+                long
+            }
+            Op::Mul(a, b) => {
+                let [a, b] = [a, b].map(|factor| self.chained(factor).product());
+                let is_single = |factor: &Product| factor.above.len() + factor.below.len() == 1;
+                let whole = |factor: Product| Product::atom(format!("({factor})"));
+                let (first, second) = if is_single(&b) { (a, b) } else { (b, a) };
+                // Factors are read from left to right, and all divisors after them.
+                let first =
+                    if first.below.is_empty() || is_single(&first) && second.below.is_empty() {
+                        first
+                    } else {
+                        whole(first)
+                    };
+                first.times(if is_single(&second) { second } else { whole(second) }).into()
+            }
+            Op::Pow(base, exponent) => {
+                match (self.graph.whole(exponent), self.chained(exponent).atom().as_str()) {
+                    (Some(n), _) => self.chained(base).power(n).into(),
+                    (_, "(1/2)") => atom(format!("sqrt({})", self.chained(base))),
+                    (_, "(-1/2)") => {
+                        Sum::power(atom(format!("sqrt({})", self.chained(base))), -1).into()
+                    }
+                    (_, exponent) => atom(format!("{}^{exponent}", self.chained(base).atom())),
+                }
+            }
+            Op::Call(function, a) => atom(format!("{}({})", function.name(), self.chained(a))),
+            Op::Atan2(y, x) => atom(format!("atan2({}, {})", self.chained(y), self.chained(x))),
+            Op::Select(test @ (Test::Less | Test::LessOrEqual), nodes) => {
+                let [a, b, then, otherwise] = nodes.map(|node| self.chained(node));
+                atom(format!(
+                    "if({a} {} {b}, {then}, {otherwise})",
+                    if test == Test::Less { "<" } else { "<=" }
+                ))
+            }
+            Op::Length(_) | Op::Select(..) | Op::Fallback(..) => {
+                unreachable!("only code is guarded")
+            }
+        }
+    }
+}

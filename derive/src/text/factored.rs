@@ -1,0 +1,247 @@
+//! Polynomials as a physicist writes them: grouped by accelerations, with factored coefficients.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use num_rational::BigRational;
+use rustc_hash::FxHashMap;
+
+use super::{Product, Sum, Writer};
+use crate::algebra::{Monomial, Polynomial};
+use crate::expanded::{Expanded, Groups};
+use crate::graph::{Kinds, Leaf, Node, Op};
+
+/// The text of each coefficient so far, as factoring is slow.
+pub(super) type Cache = FxHashMap<Vec<(Monomial, BigRational)>, Sum>;
+
+/// Longer sums are written unfactored.
+const MAX_FACTORED: usize = 40;
+
+impl Writer<'_> {
+    pub fn groups(&mut self, node: Node) -> Expanded<Groups> {
+        let polynomial = self.expander.expand(self.graph, &[node])?.remove(0);
+        self.expander.regroup(self.graph, &polynomial)
+    }
+
+    /// A node expanded and regrouped, with a factor that all terms share in front if that is shorter.
+    pub fn expanded(&mut self, node: Node) -> Expanded<Sum> {
+        let groups = self.groups(node)?;
+        let plain = self.terms(&groups)?;
+        if plain.0.len() < 2 {
+            return Ok(plain);
+        }
+        let common = self.common_factor(&groups);
+        let inverse = common.inverse().expect("it is one term");
+        let rest = groups
+            .iter()
+            .map(|(monomial, coefficient)| (monomial.clone(), coefficient * &inverse))
+            .collect();
+        let factored = self.coefficient(&common)?.product().times(self.terms(&rest)?.product());
+        Ok(shorter(plain, factored.into(), 8))
+    }
+
+    /// The terms in their customary order: accelerations, multipliers, velocities, the rest.
+    pub fn in_order<'g>(
+        &self,
+        monomials: impl IntoIterator<Item = &'g Monomial>,
+    ) -> Vec<&'g Monomial> {
+        let mut monomials: Vec<_> = monomials.into_iter().collect();
+        monomials.sort_by_cached_key(|monomial| {
+            let mut ranks: Vec<_> =
+                monomial.iter().map(|(&variable, &power)| (self.rank(variable), power)).collect();
+            ranks.sort();
+            let lead = ranks.first().map_or(u8::MAX, |rank| rank.0.0.min(3));
+            (lead, ranks)
+        });
+        monomials
+    }
+
+    pub fn monomial(&mut self, monomial: &Monomial) -> Expanded<Product> {
+        let mut powers: Vec<_> = monomial.iter().collect();
+        powers.sort_by_cached_key(|&(&variable, _)| self.rank(variable));
+        powers.into_iter().try_fold(Product::one(), |product, (&variable, &power)| {
+            Ok(product.times(self.variable(variable)?.power(power)))
+        })
+    }
+
+    /// A polynomial in the shorter of two forms: with the model's names, or without and cancelled.
+    pub fn coefficient(&mut self, polynomial: &Polynomial) -> Expanded<Sum> {
+        let key = polynomial.terms();
+        if polynomial.is_zero() {
+            return Ok(Sum::default());
+        } else if let Some(text) = self.factors.get(&key) {
+            return Ok(text.clone());
+        }
+        let mut text = self.fraction(polynomial, &Polynomial::one())?;
+        let (above, below) = self.expander.fraction(polynomial)?;
+        if above.terms() != key && above.len() <= MAX_FACTORED && !above.is_zero() {
+            text = shorter(text, self.fraction(&above, &below)?, 0);
+        }
+        self.factors.insert(key, text.clone());
+        Ok(text)
+    }
+
+    fn terms(&mut self, groups: &Groups) -> Expanded<Sum> {
+        let mut by_acceleration: Vec<(Monomial, Vec<Product>, Sum)> = Vec::new();
+        for monomial in self.in_order(groups.keys()) {
+            let is_acceleration = |&(&variable, _): &(&usize, &i32)| self.rank(variable).0 == 0;
+            let [lead, rest] = [true, false].map(|wanted| {
+                monomial
+                    .iter()
+                    .filter(|entry| is_acceleration(entry) == wanted)
+                    .map(|(&v, &p)| (v, p))
+                    .collect::<Monomial>()
+            });
+            let coefficient = self.coefficient(&groups[monomial])?;
+            let whole = coefficient.clone().product().times(self.monomial(monomial)?);
+            let part = if rest.is_empty() {
+                coefficient
+            } else {
+                coefficient.product().times(self.monomial(&rest)?).into()
+            };
+            match by_acceleration.last_mut().filter(|last| last.0 == lead) {
+                Some((_, wholes, parts)) => (wholes.push(whole), parts.0.extend(part.0)).0,
+                None => by_acceleration.push((lead, vec![whole], part)),
+            }
+        }
+        let mut sum = Sum::default();
+        for (lead, wholes, parts) in by_acceleration {
+            if lead.is_empty() {
+                sum.0.extend(parts.0);
+            } else if wholes.len() == 1 {
+                sum.0.extend(wholes);
+            } else {
+                sum.0.push(signed(parts).times(self.monomial(&lead)?));
+            }
+        }
+        Ok(sum)
+    }
+
+    /// The variables that every coefficient holds.
+    fn common_factor(&self, groups: &Groups) -> Polynomial {
+        let lowest = |coefficient: &Polynomial| {
+            coefficient
+                .degrees()
+                .into_iter()
+                .map(|(variable, (low, _))| (variable, low))
+                .filter(|entry| entry.1 > 0)
+                .collect::<Monomial>()
+        };
+        let common = groups.values().map(lowest).reduce(|a, b| {
+            a.into_iter()
+                .filter_map(|(variable, power)| Some((variable, power.min(*b.get(&variable)?))))
+                .collect()
+        });
+        Polynomial::monomial(common.unwrap_or_default())
+    }
+
+    /// `above / below`, factored and cancelled.
+    fn fraction(&mut self, above: &Polynomial, below: &Polynomial) -> Expanded<Sum> {
+        let factored = |p: &Polynomial| match p.content() {
+            (content, rest) if rest.len() > MAX_FACTORED => (content, vec![(rest, 1)]),
+            _ => p.factor(),
+        };
+        let ((content, upper), (divisor, lower)) = (factored(above), factored(below));
+        let mut factors = BTreeMap::new();
+        for (factor, power) in
+            upper.into_iter().chain(lower.into_iter().map(|(factor, power)| (factor, -power)))
+        {
+            factors.entry((factor.len(), factor.terms())).or_insert((factor, 0)).1 += power;
+        }
+        let (monomial, number) =
+            (&content * &divisor.inverse().expect("it is one term")).terms().remove(0);
+        let mut product = Product::number(number).times(self.monomial(&monomial)?);
+        let mut sums = Vec::new();
+        for (mut factor, power) in factors.into_values().filter(|entry| entry.1 != 0) {
+            let node = self.expander.node(self.graph, &factor);
+            if self.graph.is_constant(node)
+                && self.graph.evaluate(&[node], &mut self.defaults)[0].value < 0.0
+            {
+                factor = -&factor;
+                product.number = if power % 2 == 0 { product.number } else { -product.number };
+            }
+            sums.push((self.collected(&factor)?, power));
+        }
+        // A lone sum takes the number in, and needs no brackets.
+        if let [(sum, 1)] = sums.as_mut_slice()
+            && product.above.is_empty()
+            && product.below.is_empty()
+            && product.number != -Product::one().number
+        {
+            sum.0.iter_mut().for_each(|term| term.number *= &product.number);
+            return Ok(sum.clone());
+        }
+        Ok(sums
+            .into_iter()
+            .fold(product, |product, (sum, power)| product.times(sum.power(power)))
+            .into())
+    }
+
+    /// A sum that has no factor, with its commonest power taken out where that is shorter.
+    fn collected(&mut self, polynomial: &Polynomial) -> Expanded<Sum> {
+        let terms = polynomial.terms();
+        let mut plain = Sum::default();
+        let mut counts: BTreeMap<(usize, i32), usize> = BTreeMap::new();
+        for (monomial, number) in &terms {
+            plain.0.push(Product::number(number.clone()).times(self.monomial(monomial)?));
+            monomial
+                .iter()
+                .for_each(|(&variable, &power)| *counts.entry((variable, power)).or_default() += 1);
+        }
+        let commonest = counts
+            .into_iter()
+            .max_by_key(|&((variable, power), count)| (count, power, Reverse(variable)));
+        let Some(((variable, power), _)) = commonest
+            .filter(|&(_, count)| 1 < count && count < terms.len() && terms.len() <= MAX_FACTORED)
+        else {
+            return Ok(plain.positive_first());
+        };
+        let (with, without) = terms
+            .into_iter()
+            .partition::<Vec<_>, _>(|(monomial, _)| monomial.get(&variable) == Some(&power));
+        let mut collected = self.collected(&Polynomial::from_terms(without))?;
+        collected.0.extend(self.fraction(&Polynomial::from_terms(with), &Polynomial::one())?.0);
+        Ok(shorter(plain, collected, 0).positive_first())
+    }
+
+    fn variable(&mut self, variable: usize) -> Expanded<Sum> {
+        let value = self.expander.value(variable);
+        match self.expander.definition(variable) {
+            Some(definition) if !self.names.contains_key(&value) => self.collected(&definition),
+            _ => Ok(self.chained(value)),
+        }
+    }
+
+    /// A variable's place in a product: constants in the model's order, their sums last; and of
+    /// what varies, accelerations first and functions last.
+    fn rank(&self, variable: usize) -> (u8, Option<Leaf>, Node) {
+        let value = self.expander.value(variable);
+        let leaf = self.graph.as_leaf(value);
+        let class = match leaf {
+            Some(Leaf::Acceleration(_) | Leaf::Input(_, 2..)) => 0,
+            Some(Leaf::Multiplier(_)) => 1,
+            Some(Leaf::Velocity(_)) => 2,
+            Some(_) => 3,
+            None if self.graph.op(value) == Op::Pi => 2,
+            None if self.names.contains_key(&value) => 4,
+            None if self.graph.holds(value, Kinds::VARYING) => 6,
+            None => 5,
+        };
+        (class, leaf, value)
+    }
+}
+
+/// A sum as a factor, with its minus sign outside if every term has one.
+fn signed(mut sum: Sum) -> Product {
+    let zero = BigRational::default();
+    if sum.0.iter().any(|term| term.number > zero) {
+        return sum.positive_first().product();
+    }
+    sum.0.iter_mut().for_each(|term| term.number = -&term.number);
+    Product::number(-Product::one().number).times(sum.product())
+}
+
+/// The second text if it saves more than `margin` characters, else the first.
+fn shorter(first: Sum, second: Sum, margin: usize) -> Sum {
+    if second.to_string().len() + margin < first.to_string().len() { second } else { first }
+}

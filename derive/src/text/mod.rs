@@ -1,0 +1,121 @@
+//! Nodes and polynomials as text in the model language, which reads back as the same values.
+
+mod chained;
+mod factored;
+mod product;
+
+use eulagrange_language::Model;
+use rustc_hash::FxHashMap;
+
+pub(crate) use product::{Product, Sum};
+
+use crate::expanded::{Expanded, Expander, Purpose};
+use crate::graph::{Graph, Kinds, Leaf, Node, Point};
+
+/// What a model calls its symbols.
+#[derive(Clone, Debug)]
+pub(crate) struct Labels {
+    pub parameters: Vec<String>,
+    pub coordinates: Vec<String>,
+    pub inputs: Vec<String>,
+    pub multipliers: Vec<String>,
+}
+
+impl Labels {
+    pub fn new(model: &Model) -> Self {
+        Self {
+            parameters: model
+                .parameters
+                .iter()
+                .flat_map(|parameter| parameter.quantity.labels())
+                .collect(),
+            coordinates: model
+                .coordinates
+                .iter()
+                .map(|coordinate| coordinate.quantity.name.clone())
+                .collect(),
+            inputs: model.inputs.iter().flat_map(|input| input.quantity.labels()).collect(),
+            multipliers: model
+                .constraints
+                .iter()
+                .flat_map(|constraint| constraint.quantity.labels())
+                .collect(),
+        }
+    }
+
+    pub fn of(&self, leaf: Leaf) -> String {
+        let (name, primes) = match leaf {
+            Leaf::Time => return "t".into(),
+            Leaf::Parameter(i) => (&self.parameters[i], 0),
+            Leaf::Input(i, order) => (&self.inputs[i], order),
+            Leaf::Position(i) => (&self.coordinates[i], 0),
+            Leaf::Velocity(i) => (&self.coordinates[i], 1),
+            Leaf::Acceleration(i) => (&self.coordinates[i], 2),
+            Leaf::Multiplier(k) => (&self.multipliers[k], 0),
+            _ => unreachable!("only code has {leaf:?}"),
+        };
+        format!("{name}{}", "'".repeat(primes))
+    }
+
+    /// Every symbol that is not a derivative.
+    pub fn symbols(&self) -> impl Iterator<Item = Leaf> + use<> {
+        (0..self.parameters.len())
+            .map(Leaf::Parameter)
+            .chain((0..self.coordinates.len()).map(Leaf::Position))
+            .chain((0..self.inputs.len()).map(|i| Leaf::Input(i, 0)))
+            .chain((0..self.multipliers.len()).map(Leaf::Multiplier))
+    }
+}
+
+pub(crate) struct Writer<'a> {
+    pub graph: &'a mut Graph,
+    pub expander: Expander,
+    /// The names that the writer has made up, with their definitions, in order.
+    pub definitions: Vec<(String, String)>,
+    labels: &'a Labels,
+    names: FxHashMap<Node, String>,
+    /// The parameters' defaults: of R − r and r − R, the one that is positive there is written.
+    defaults: Point,
+    factors: factored::Cache,
+}
+
+impl<'a> Writer<'a> {
+    /// `names` are those that the text may use.
+    pub fn new(
+        graph: &'a mut Graph,
+        labels: &'a Labels,
+        names: &[(Node, String)],
+        defaults: Point,
+    ) -> Self {
+        let is_worth_a_name = |node| graph.op(graph.split(node).1).operands().next().is_some();
+        // The first of several names for one node is the one that counts.
+        let names =
+            names.iter().rev().filter(|(node, _)| is_worth_a_name(*node)).cloned().collect();
+        let expander = Expander::new(Purpose::Reading);
+        Self {
+            graph,
+            expander,
+            definitions: Vec::new(),
+            labels,
+            names,
+            defaults,
+            factors: Default::default(),
+        }
+    }
+
+    /// Readies the expander for these nodes: their named constants will stay whole.
+    pub fn prepare(&mut self, roots: &[Node]) -> Expanded<()> {
+        let cores: Vec<_> = self.graph.reach(roots, |_| true);
+        let mut named: Vec<_> =
+            self.names.keys().copied().filter(|&node| self.graph.is_constant(node)).collect();
+        named.retain(|&node| cores.binary_search(&self.graph.split(node).1).is_ok());
+        named.sort_by_key(|&node| (self.graph.split(node).1, node));
+        named.dedup_by_key(|node| self.graph.split(*node).1);
+        // Variables are numbered as they are met, and terms are written in that order.
+        let mut symbols = self.graph.leaves(roots, Kinds::PARAMETER | Kinds::POSITION);
+        symbols.sort();
+        let symbols: Vec<_> = symbols.into_iter().map(|leaf| self.graph.leaf(leaf)).collect();
+        self.expander.expand(self.graph, &symbols)?;
+        named.into_iter().try_for_each(|node| self.expander.keep(self.graph, node))
+    }
+}

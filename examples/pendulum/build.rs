@@ -1,0 +1,3 @@
+fn main() {
+    eulagrange_codegen::build::model("pendulum.mech");
+}

@@ -1,0 +1,139 @@
+//! Two sides to compare: a model, and another model or printed equations.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Checked, Diagnostic, Model, Named, Request, Sources, Stated, canonical_name, load, load_stated,
+    load_text,
+};
+
+/// A model, and what is to be judged by it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pair {
+    /// The model that is trusted.
+    pub model: Model,
+    /// The other side. Its symbols mean those of the model that have the same names.
+    pub other: Model,
+    /// Names of the other side that mean something else: each the model's probe in that place.
+    pub maps: Vec<String>,
+    /// The lets, energies and outputs that both define, in different words.
+    pub redefined: Vec<String>,
+}
+
+impl Pair {
+    /// Reads `model` and what it is compared with: the file `other`, of LaTeX or of the model
+    /// language, and the `stated` equations. Also gives the clashes of units outside equations.
+    ///
+    /// # Errors
+    /// All that is wrong with the first side that has errors.
+    pub fn load(
+        model: &Path,
+        other: Option<&Path>,
+        stated: &Stated,
+        request: &Request,
+        sources: &mut Sources,
+    ) -> Result<(Self, Vec<Diagnostic>), Vec<Diagnostic>> {
+        let is_latex = |path: &Path| {
+            path.extension().is_some_and(|end| {
+                ["tex", "txt", "md"].iter().any(|known| end.eq_ignore_ascii_case(known))
+            })
+        };
+        let Some(other) = other.filter(|path| !is_latex(path)) else {
+            let Checked { model: trusted, unit_errors } = load(model, request, sources)?;
+            let stated = Stated { tex_file: other.map(Path::to_owned), ..stated.clone() };
+            let other = load_stated(model, request, &stated, sources)?.model;
+            if other.equations.is_empty() {
+                return Err(vec![
+                    Diagnostic::new("there is no equation to compare the model with")
+                        .help("give a file, --eq or --latex"),
+                ]);
+            }
+            return Ok((
+                Self { model: trusted, other, maps: Vec::new(), redefined: Vec::new() },
+                unit_errors,
+            ));
+        };
+        if !stated.equations.is_empty() || !stated.latex.is_empty() {
+            return Err(vec![
+                Diagnostic::new("a second model cannot be compared along with further equations")
+                    .help("add them to its file as `equation` statements"),
+            ]);
+        }
+
+        let split = |map: &String| match map.split_once('=') {
+            Some((name, value)) => Ok((canonical_name(name), value.to_owned())),
+            None => Err(vec![
+                Diagnostic::new(format!("the map `{map}` has no `=`")).help("write NAME=EXPR"),
+            ]),
+        };
+        let (maps, probes) =
+            stated.maps.iter().map(split).collect::<Result<(Vec<_>, Vec<_>), _>>()?;
+        let trusted = load(model, &Request { probes, ..request.clone() }, sources)?.model;
+        let Checked { model: other, mut unit_errors } =
+            load_other(model, other, &Request { skip_unknown: true, ..request.clone() }, sources)?;
+        unit_errors.retain(|error| {
+            other.equations.iter().all(|equation| !equation.unit_errors.contains(error))
+        });
+
+        let symbols = other
+            .parameters
+            .iter()
+            .map(|p| &p.quantity)
+            .chain(other.coordinates.iter().map(|q| &q.quantity));
+        let symbols: Vec<_> = symbols
+            .chain(other.inputs.iter().map(|u| &u.quantity))
+            .chain(other.constraints.iter().map(|c| &c.quantity))
+            .collect();
+        if let Some(name) =
+            maps.iter().find(|name| symbols.iter().all(|symbol| symbol.name != **name))
+        {
+            let help = "a map gives the meaning of a parameter, coordinate, input or multiplier of the second model";
+            return Err(vec![
+                Diagnostic::new(format!("the second model has no symbol `{name}` to map"))
+                    .help(help),
+            ]);
+        }
+
+        let words = |named: &Named| sources.text(named.span).split_whitespace().collect::<String>();
+        let originals: std::collections::HashMap<_, _> =
+            definitions(&trusted).map(|named| (&named.quantity.name, words(named))).collect();
+        let is_redefined = |named: &&Named| {
+            originals.get(&named.quantity.name).is_some_and(|original| *original != words(named))
+        };
+        let redefined = definitions(&other)
+            .filter(is_redefined)
+            .map(|named| named.quantity.name.clone())
+            .collect();
+        Ok((Self { model: trusted, other, maps, redefined }, unit_errors))
+    }
+}
+
+/// A file that neither has coordinates nor extends another speaks of the model's own.
+fn load_other(
+    model: &Path,
+    other: &Path,
+    request: &Request,
+    sources: &mut Sources,
+) -> Result<Checked, Vec<Diagnostic>> {
+    let all = sources.read(other).map_err(|fault| vec![fault])?;
+    let text = sources.text(all).to_owned();
+    let stands_alone = text.lines().any(|line| matches!(line.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty()), Some("coord" | "extends") if !line.trim_start().starts_with('#')));
+    match std::path::absolute(model) {
+        Ok(model) if !stands_alone => {
+            let parent = model.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+            load_text(
+                &other.to_string_lossy(),
+                &format!("{text}\nextends \"{parent}\"\n"),
+                request,
+                sources,
+            )
+        }
+        _ => load(other, request, sources),
+    }
+}
+
+fn definitions(model: &Model) -> impl Iterator<Item = &Named> {
+    model.lets.iter().chain(model.energies.iter().map(|(_, named)| named)).chain(&model.outputs)
+}
