@@ -49,16 +49,16 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-#[cfg(feature = "derive")]
-eulagrange_codegen::worker::serve_if_asked();
+    #[cfg(feature = "derive")]
+    eulagrange_codegen::worker::serve_if_asked();
     let outcome = match Cli::parse().command {
         Command::New(args) => args.run(),
         Command::Check(args) => args.run(),
-#[cfg(feature = "derive")]
-Command::Derive(args) => args.run(),
+        #[cfg(feature = "derive")]
+        Command::Derive(args) => args.run(),
         Command::Eval(args) => args.run(),
-#[cfg(feature = "derive")]
-Command::Diff(args) => args.run(),
+        #[cfg(feature = "derive")]
+        Command::Diff(args) => args.run(),
         Command::Simulate(args) => args.run(),
         Command::Generate(args) => args.run(),
         Command::Sweep(args) => args.run(),

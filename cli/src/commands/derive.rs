@@ -36,7 +36,12 @@ pub enum Form {
 impl From<Form> for Format {
     fn from(form: Form) -> Self {
         match form {
-            Form::Text if anstream::AutoStream::choice(&std::io::stdout()) == anstream::ColorChoice::Never => Self::Text,
+            Form::Text
+                if anstream::AutoStream::choice(&std::io::stdout())
+                    == anstream::ColorChoice::Never =>
+            {
+                Self::Text
+            }
             Form::Text => Self::Colour,
             Form::Latex => Self::Latex,
             Form::Markdown => Self::Markdown,
@@ -48,9 +53,16 @@ impl Args {
     pub fn run(self) -> Outcome {
         let loaded = Loaded::new(&self.model.model, &self.model.settings.request())?;
         loaded.show_unit_errors(Severity::Warning);
-        let report = crate::worker::worker().describe(&loaded.model).map_err(|errors| Fault::within(&loaded.sources, &errors))?;
+        let report = crate::worker::worker()
+            .describe(&loaded.model)
+            .map_err(|errors| Fault::within(&loaded.sources, &errors))?;
         let title = loaded.model.title.as_ref().unwrap_or(&loaded.model.name);
-        Destination::Stdout.write(review::derivation(&report, title, self.steps, self.format.into()))?;
+        Destination::Stdout.write(review::derivation(
+            &report,
+            title,
+            self.steps,
+            self.format.into(),
+        ))?;
         Ok(Status::Done)
     }
 }

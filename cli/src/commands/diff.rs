@@ -48,9 +48,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Outcome {
-        let stated = Stated { equations: self.eq, latex: self.latex, tex_file: None, maps: self.map };
+        let stated =
+            Stated { equations: self.eq, latex: self.latex, tex_file: None, maps: self.map };
         let request = self.model.settings.request();
-        let comparison = judge(&self.model.model, self.other.as_deref(), &stated, &request, self.linearized)?;
+        let comparison =
+            judge(&self.model.model, self.other.as_deref(), &stated, &request, self.linearized)?;
         if self.json {
             json::print(&comparison)?;
         } else {
@@ -65,7 +67,13 @@ pub fn compare(model: &Path, other: &Path, request: &Request) -> Result<Comparis
     judge(model, Some(other), &Stated::default(), request, false)
 }
 
-fn judge(model: &Path, other: Option<&Path>, stated: &Stated, request: &Request, linearized: bool) -> Result<Comparison, Fault> {
+fn judge(
+    model: &Path,
+    other: Option<&Path>,
+    stated: &Stated,
+    request: &Request,
+    linearized: bool,
+) -> Result<Comparison, Fault> {
     let mut sources = Sources::default();
     let loaded = Pair::load(model, other, stated, request, &mut sources);
     terminal::show(&sources, sources.passed_over(), Severity::Warning);

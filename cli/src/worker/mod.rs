@@ -22,8 +22,16 @@ pub fn program(model: &Model) -> Result<Program, Vec<Diagnostic>> {
 
 #[cfg(feature = "derive")]
 pub fn worker() -> eulagrange_codegen::worker::Worker {
-    let folder = |variable| std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
-    let usual = || folder("XDG_CACHE_HOME").or_else(|| folder("LOCALAPPDATA")).or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    let folder =
+        |variable| std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from);
+    let usual = || {
+        folder("XDG_CACHE_HOME")
+            .or_else(|| folder("LOCALAPPDATA"))
+            .or_else(|| Some(std::env::home_dir()?.join(".cache")))
+    };
     let cache = folder("EULAGRANGE_CACHE").or_else(|| Some(usual()?.join("eulagrange")));
-    eulagrange_codegen::worker::Worker { cache, relay: |notice| crate::output::terminal::note(notice) }
+    eulagrange_codegen::worker::Worker {
+        cache,
+        relay: |notice| crate::output::terminal::note(notice),
+    }
 }

@@ -27,7 +27,11 @@ pub(super) fn module_name(model: &str) -> String {
     name
 }
 
-pub(super) fn write(folder: &Path, mut files: BTreeMap<String, String>, options: rust::Options) -> Result<(), Failure> {
+pub(super) fn write(
+    folder: &Path,
+    mut files: BTreeMap<String, String>,
+    options: rust::Options,
+) -> Result<(), Failure> {
     let modules = files.keys().map(|name| {
         let (module, about) = (format_ident!("{name}"), format!(" The model `{name}`."));
         quote!(#[doc = #about] #[rustfmt::skip] pub mod #module;)

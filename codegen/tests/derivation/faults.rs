@@ -19,7 +19,9 @@ fn each_fault_is_named_at_its_line() {
         ("constraint c: x = 0\nequation e: x'' = 0", "no equation uses the multiplier `c`"),
     ];
     for (statement, cause) in faults {
-        let error = compile(&format!("coord x\nkinetic T = x'^2/2\n{statement}")).err().unwrap_or_else(|| panic!("{statement} was accepted"));
+        let error = compile(&format!("coord x\nkinetic T = x'^2/2\n{statement}"))
+            .err()
+            .unwrap_or_else(|| panic!("{statement} was accepted"));
         assert!(error.contains(cause) && error.contains("test.mech:3"), "{statement}\n{error}");
     }
 }

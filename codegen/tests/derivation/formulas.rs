@@ -26,7 +26,11 @@ impl State {
 /// A derivative at 0, by central differences of sixth order.
 pub fn slope(f: impl Fn(f64) -> f64) -> f64 {
     const H: f64 = 1e-2;
-    [(1.0, 45.0), (2.0, -9.0), (3.0, 1.0)].iter().map(|(k, weight)| weight * (f(k * H) - f(-k * H))).sum::<f64>() / (60.0 * H)
+    [(1.0, 45.0), (2.0, -9.0), (3.0, 1.0)]
+        .iter()
+        .map(|(k, weight)| weight * (f(k * H) - f(-k * H)))
+        .sum::<f64>()
+        / (60.0 * H)
 }
 
 pub type Vector = [f64; 3];
@@ -49,12 +53,21 @@ impl<T: 'static> Formula<T> {
 
     /// `$` in the pattern stands for this formula.
     pub fn map<U: 'static>(self, pattern: &str, f: impl Fn(T) -> U + 'static) -> Formula<U> {
-        Formula::new(pattern.replace('$', &format!("({})", self.text)), move |state| f(self.at(state)))
+        Formula::new(pattern.replace('$', &format!("({})", self.text)), move |state| {
+            f(self.at(state))
+        })
     }
 
     /// `$` stands for this formula and `@` for the other.
-    pub fn with<U: 'static, V: 'static>(self, other: Formula<U>, pattern: &str, f: impl Fn(T, U) -> V + 'static) -> Formula<V> {
-        let text = pattern.replace('$', &format!("({})", self.text)).replace('@', &format!("({})", other.text));
+    pub fn with<U: 'static, V: 'static>(
+        self,
+        other: Formula<U>,
+        pattern: &str,
+        f: impl Fn(T, U) -> V + 'static,
+    ) -> Formula<V> {
+        let text = pattern
+            .replace('$', &format!("({})", self.text))
+            .replace('@', &format!("({})", other.text));
         Formula::new(text, move |state| f(self.at(state), other.at(state)))
     }
 }
@@ -70,14 +83,18 @@ impl Formula {
 
     /// The rate of a formula that holds no velocity.
     pub fn rate(self) -> Self {
-        Formula::new(format!("({})'", self.text), move |state| slope(|h| self.at(&state.after(h, &[]))))
+        Formula::new(format!("({})'", self.text), move |state| {
+            slope(|h| self.at(&state.after(h, &[])))
+        })
     }
 }
 
 impl Formula<Vector> {
     pub fn rate(self) -> Self {
         let text = format!("({})'", self.text);
-        Formula::new(text, move |state| [0, 1, 2].map(|i| slope(|h| self.at(&state.after(h, &[]))[i])))
+        Formula::new(text, move |state| {
+            [0, 1, 2].map(|i| slope(|h| self.at(&state.after(h, &[]))[i]))
+        })
     }
 }
 
@@ -85,7 +102,9 @@ impl Formula<Matrix> {
     pub fn spin(self) -> Formula<Vector> {
         Formula::new(format!("spin({})", self.text), move |state| {
             let r = self.at(state);
-            let entry = |(i, j): (usize, usize)| slope(|h| dot(transpose(r)[i], transpose(self.at(&state.after(h, &[])))[j]));
+            let entry = |(i, j): (usize, usize)| {
+                slope(|h| dot(transpose(r)[i], transpose(self.at(&state.after(h, &[])))[j]))
+            };
             [(2, 1), (0, 2), (1, 0)].map(entry)
         })
     }
@@ -136,7 +155,9 @@ impl Generator {
             3 => a.with(self.scalar(depth - 1), "$ - @", |a, b| a - b),
             4..=6 => a.times(self.scalar(depth - 1)),
             7 => a.with(self.scalar(depth - 1), "$/(2 + @^2)", |a, b| a / (2.0 + b * b)),
-            8 => a.with(self.scalar(depth - 1), "norm([$, @, 2])", |a, b| (a * a + b * b + 4.0).sqrt()),
+            8 => a.with(self.scalar(depth - 1), "norm([$, @, 2])", |a, b| {
+                (a * a + b * b + 4.0).sqrt()
+            }),
             9..=11 => a.map("sin($)", f64::sin),
             12 | 13 => a.map("cos($)", f64::cos),
             14 => a.map("tanh($)", f64::tanh),
@@ -145,16 +166,21 @@ impl Generator {
     }
 
     pub fn offset(&mut self) -> Formula<Vector> {
-        let parts = [(); 3].map(|()| if self.random.u8(..4) == 0 { self.scalar(1) } else { self.number() });
+        let parts =
+            [(); 3].map(|()| if self.random.u8(..4) == 0 { self.scalar(1) } else { self.number() });
         let text = format!("[{}, {}, {}]", parts[0].text, parts[1].text, parts[2].text);
         Formula::new(text, move |state| parts.each_ref().map(|part| part.at(state)))
     }
 
     pub fn rotation(&mut self) -> Formula<Matrix> {
-        let (axis, angle) = (self.random.usize(..3), if self.random.bool() { self.coordinate() } else { self.scalar(1) });
+        let (axis, angle) = (
+            self.random.usize(..3),
+            if self.random.bool() { self.coordinate() } else { self.scalar(1) },
+        );
         let turn = angle.map(&format!("rot{}($)", ["x", "y", "z"][axis]), move |angle| {
             let (mut r, i, j) = ([[0.0; 3]; 3], (axis + 1) % 3, (axis + 2) % 3);
-            (r[axis][axis], r[i][i], r[j][j], r[j][i], r[i][j]) = (1.0, angle.cos(), angle.cos(), angle.sin(), -angle.sin());
+            (r[axis][axis], r[i][i], r[j][j], r[j][i], r[i][j]) =
+                (1.0, angle.cos(), angle.cos(), angle.sin(), -angle.sin());
             r
         });
         match self.random.u8(..8) {

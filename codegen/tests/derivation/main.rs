@@ -16,7 +16,10 @@ use eulagrange_language::{Model, Request, Severity, Sources};
 
 /// A model file of the project, with settings.
 fn bundled(path: &str, settings: &[&str]) -> Model {
-    let request = Request { settings: settings.iter().map(|text| text.to_string()).collect(), ..Request::default() };
+    let request = Request {
+        settings: settings.iter().map(|text| text.to_string()).collect(),
+        ..Request::default()
+    };
     let path = format!("{}/../{path}", env!("CARGO_MANIFEST_DIR"));
     eulagrange_language::load(path, &request, &mut Sources::default()).unwrap().model
 }
@@ -24,7 +27,8 @@ fn bundled(path: &str, settings: &[&str]) -> Model {
 /// The program for a model's text, or its errors as the user sees them.
 fn compile(text: &str) -> Result<Program, String> {
     let mut sources = Sources::default();
-    let checked = eulagrange_language::load_text("test.mech", text, &Request::default(), &mut sources);
+    let checked =
+        eulagrange_language::load_text("test.mech", text, &Request::default(), &mut sources);
     let program = checked.and_then(|checked| eulagrange_codegen::compile(&checked.model));
     program.map_err(|errors| sources.render(&errors, Severity::Error, false))
 }
@@ -34,7 +38,8 @@ struct Running(Instance);
 
 impl Running {
     fn new(text: &str) -> Self {
-        let machine = Machine::new(&compile(text).unwrap_or_else(|error| panic!("{error}\n{text}")));
+        let machine =
+            Machine::new(&compile(text).unwrap_or_else(|error| panic!("{error}\n{text}")));
         Self(machine.instance(&machine.default_parameters()))
     }
 
@@ -52,5 +57,8 @@ impl Running {
 #[track_caller]
 fn assert_close(found: &[f64], wanted: &[f64], tolerance: f64, about: &str) {
     let close = |(a, b): (&f64, &f64)| (a - b).abs() <= tolerance * b.abs().max(1.0);
-    assert!(found.len() == wanted.len() && found.iter().zip(wanted).all(close), "{found:?} is not {wanted:?}\n{about}");
+    assert!(
+        found.len() == wanted.len() && found.iter().zip(wanted).all(close),
+        "{found:?} is not {wanted:?}\n{about}"
+    );
 }

@@ -38,11 +38,17 @@ fn mechanism(seed: u64, constraints: usize) -> Mechanism {
         }
         let lopsided = |v: [f64; 3]| dot(v, [v[0], 2.0 * v[1], 3.0 * v[2]]) / 4.0;
         let translation = match g.random.u8(..3) {
-            0 => frame.clone().with(point.clone().rate(), "transpose($)*@", |r, v| apply(transpose(r), v)).map("dot($, diag(1, 2, 3)*$)/4", lopsided),
+            0 => frame
+                .clone()
+                .with(point.clone().rate(), "transpose($)*@", |r, v| apply(transpose(r), v))
+                .map("dot($, diag(1, 2, 3)*$)/4", lopsided),
             _ => point.clone().rate().map("p*dot($, $)/2", |v| 0.35 * dot(v, v)),
         };
         let rotation = frame.clone().spin().map("dot($, diag(1, 2, 3)*$)/4", lopsided);
-        lagrangian = lagrangian.plus(translation).plus(rotation).plus(point.clone().map("-3*$[3]", |v| -3.0 * v[2]));
+        lagrangian = lagrangian
+            .plus(translation)
+            .plus(rotation)
+            .plus(point.clone().map("-3*$[3]", |v| -3.0 * v[2]));
         frame = frame.with(g.rotation(), "$*@", |a, b| a.map(|row| apply(transpose(b), row)));
     }
 
@@ -50,7 +56,10 @@ fn mechanism(seed: u64, constraints: usize) -> Mechanism {
     let force = [g.scalar(1).plus(g.coordinate().map("3*$", |q| 3.0 * q)).rate(), g.scalar(2)];
     let mut text: String = (0..n).map(|i| format!("coord q{i}\n")).collect();
     text += &format!("param p = 0.7\ninput h = sin(t)\nlagrangian L = {}\n", lagrangian.text);
-    text += &format!("dissipation D = {}\nforce f along {} = {}\n", dissipation.text, force[0].text, force[1].text);
+    text += &format!(
+        "dissipation D = {}\nforce f along {} = {}\n",
+        dissipation.text, force[0].text, force[1].text
+    );
     let mut constraint = |k: usize| {
         let own = Formula::new(format!("5*q{k}"), move |state: &State| 5.0 * state.q[k]);
         let holonomic = own.plus(g.scalar(2));
@@ -84,37 +93,61 @@ fn by_position(f: &Formula, state: &State, i: usize) -> f64 {
 }
 
 fn check(seed: u64, constraints: usize) {
-    let Mechanism { text, lagrangian, dissipation, force, rates, state } = mechanism(seed, constraints);
-    let (model, x, n) = (Running::new(&text), [state.q.as_slice(), &state.v].concat(), state.q.len());
+    let Mechanism { text, lagrangian, dissipation, force, rates, state } =
+        mechanism(seed, constraints);
+    let (model, x, n) =
+        (Running::new(&text), [state.q.as_slice(), &state.v].concat(), state.q.len());
     let at = |role| model.at(role, state.t, &x);
     let (a, multipliers) = (model.accelerations(state.t, &x), at(Role::Multipliers));
-    let close = |found: &[f64], wanted: &[f64], what: &str| assert_close(found, wanted, 1e-5, &format!("{what}, seed {seed}\n{text}"));
+    let close = |found: &[f64], wanted: &[f64], what: &str| {
+        assert_close(found, wanted, 1e-5, &format!("{what}, seed {seed}\n{text}"))
+    };
 
     let momenta: Vec<_> = (0..n).map(|i| by_velocity(&lagrangian, &state, i)).collect();
-    let momentum_rates: Vec<_> = (0..n).map(|i| slope(|h| by_velocity(&lagrangian, &state.after(h, &a), i))).collect();
-    let reactions: Vec<f64> = (0..n).map(|i| rates.iter().zip(&multipliers).map(|(rate, l)| l * by_velocity(rate, &state, i)).sum()).collect();
-    let applied = |i| force[1].at(&state) * by_velocity(&force[0], &state, i) - by_velocity(&dissipation, &state, i);
-    let forces: Vec<_> = (0..n).map(|i| by_position(&lagrangian, &state, i) + applied(i) + reactions[i]).collect();
+    let momentum_rates: Vec<_> =
+        (0..n).map(|i| slope(|h| by_velocity(&lagrangian, &state.after(h, &a), i))).collect();
+    let reactions: Vec<f64> = (0..n)
+        .map(|i| {
+            rates.iter().zip(&multipliers).map(|(rate, l)| l * by_velocity(rate, &state, i)).sum()
+        })
+        .collect();
+    let applied = |i| {
+        force[1].at(&state) * by_velocity(&force[0], &state, i)
+            - by_velocity(&dissipation, &state, i)
+    };
+    let forces: Vec<_> =
+        (0..n).map(|i| by_position(&lagrangian, &state, i) + applied(i) + reactions[i]).collect();
     close(&momentum_rates, &forces, "the Euler–Lagrange equations");
-    close(&rates.iter().map(|rate| slope(|h| rate.at(&state.after(h, &a)))).collect::<Vec<_>>(), &vec![0.0; constraints], "the constraints");
+    close(
+        &rates.iter().map(|rate| slope(|h| rate.at(&state.after(h, &a)))).collect::<Vec<_>>(),
+        &vec![0.0; constraints],
+        "the constraints",
+    );
     close(&at(Role::Momenta), &momenta, "the momenta");
     close(&at(Role::MomentumRates), &forces, "their rates");
     let work: f64 = state.v.iter().zip(&momenta).map(|(v, p)| v * p).sum();
     close(&at(Role::Energy), &[work - lagrangian.at(&state)], "the energy");
 
     let (mass, rest) = (at(Role::MassMatrix), at(Role::Forces));
-    let imbalance: Vec<f64> = (0..n).map(|i| (0..n).map(|j| mass[i * n + j] * a[j]).sum::<f64>() - rest[i]).collect();
+    let imbalance: Vec<f64> =
+        (0..n).map(|i| (0..n).map(|j| mass[i * n + j] * a[j]).sum::<f64>() - rest[i]).collect();
     close(&imbalance, &reactions, "the mass matrix and the forces");
     let u = at(Role::DefaultInputs);
     let arguments = Arguments { acceleration: &a, ..Arguments::new(state.t, &x, &u) };
     close(&model.0.evaluate(Role::InverseDynamics, arguments), &reactions, "the inverse dynamics");
 
-    let column = |i: usize, j: usize| slope(|h| {
-        let mut x = x.clone();
-        x[j] += h / 8.0;
-        8.0 * model.at(Role::Rhs, state.t, &x)[i]
-    });
-    close(&at(Role::StateJacobian), &(0..4 * n * n).map(|k| column(k / (2 * n), k % (2 * n))).collect::<Vec<_>>(), "the Jacobian");
+    let column = |i: usize, j: usize| {
+        slope(|h| {
+            let mut x = x.clone();
+            x[j] += h / 8.0;
+            8.0 * model.at(Role::Rhs, state.t, &x)[i]
+        })
+    };
+    close(
+        &at(Role::StateJacobian),
+        &(0..4 * n * n).map(|k| column(k / (2 * n), k % (2 * n))).collect::<Vec<_>>(),
+        "the Jacobian",
+    );
     if constraints == 0 {
         let energy = |h| {
             let later = state.after(h / 8.0, &a);

@@ -30,7 +30,10 @@ fn no_routine_works_on_constants_alone_or_calls_pow_for_a_small_power() {
         let ops = &routine.tape.ops;
         let is_constant = |op: &Op| matches!(op, Op::Number(_) | Op::Read(Source::Constant, _));
         for op in ops.iter().filter(|op| op.operands().next().is_some()) {
-            assert!(!op.operands().all(|value| is_constant(&ops[value.0 as usize])), "{role:?}: {op:?}");
+            assert!(
+                !op.operands().all(|value| is_constant(&ops[value.0 as usize])),
+                "{role:?}: {op:?}"
+            );
             assert!(!matches!(op, Op::Pow(..)), "{role:?}: {op:?}");
         }
     }
@@ -38,7 +41,9 @@ fn no_routine_works_on_constants_alone_or_calls_pow_for_a_small_power() {
 
 #[test]
 fn code_does_not_depend_on_what_was_derived_before() {
-    let print = |path| rust::print(&eulagrange_codegen::compile(&bundled(path, &[])).unwrap(), Default::default());
+    let print = |path| {
+        rust::print(&eulagrange_codegen::compile(&bundled(path, &[])).unwrap(), Default::default())
+    };
     let first = print("models/arc4.mech");
     print("models/gallery/rolling_disc.mech");
     assert_eq!(print("models/arc4.mech"), first);

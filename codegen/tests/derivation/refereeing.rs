@@ -10,11 +10,17 @@ type Equations = Vec<Vec<(String, String)>>;
 /// Judges `statements`, which speak of the model's own names.
 pub fn judge(model: &str, statements: &str) -> Comparison {
     let load = |text: &str| {
-        let checked = eulagrange_language::load_text("test.mech", text, &Request::default(), &mut Sources::default());
+        let checked = eulagrange_language::load_text(
+            "test.mech",
+            text,
+            &Request::default(),
+            &mut Sources::default(),
+        );
         checked.unwrap_or_else(|errors| panic!("{errors:?}\n{text}")).model
     };
     let (model, other) = (load(model), load(&format!("{model}\n{statements}")));
-    eulagrange_derive::compare(&Pair { model, other, maps: Vec::new(), redefined: Vec::new() }).unwrap()
+    eulagrange_derive::compare(&Pair { model, other, maps: Vec::new(), redefined: Vec::new() })
+        .unwrap()
 }
 
 /// A sum of pieces whose Euler–Lagrange terms are in any textbook.
@@ -23,8 +29,13 @@ fn lagrangian(random: &mut Rng) -> (String, Equations) {
     let (mut text, mut equations) = (String::new(), vec![Vec::new(); n]);
     let mut piece = |energy: String, terms: &[(usize, &str, String)]| {
         let c = format!("c{}", text.lines().count());
-        text += &format!("param {c} = {}\nlagrangian L_{c} = {c}*({energy})\n", if energy.ends_with("'^2/2") { 9.0 } else { 0.5 });
-        terms.iter().for_each(|(i, number, term)| equations[*i].push((format!("{number}*{c}"), term.clone())));
+        text += &format!(
+            "param {c} = {}\nlagrangian L_{c} = {c}*({energy})\n",
+            if energy.ends_with("'^2/2") { 9.0 } else { 0.5 }
+        );
+        terms.iter().for_each(|(i, number, term)| {
+            equations[*i].push((format!("{number}*{c}"), term.clone()))
+        });
     };
     for i in 0..n {
         let (a, j) = (format!("q{i}"), (i + 1) % n);
@@ -45,11 +56,19 @@ fn lagrangian(random: &mut Rng) -> (String, Equations) {
             ),
             1 => piece(
                 format!("{a}'*{b}'*sin({a})"),
-                &[(i, "1", format!("{b}''*sin({a})")), (j, "1", format!("{a}''*sin({a})")), (j, "1", format!("{a}'^2*cos({a})"))],
+                &[
+                    (i, "1", format!("{b}''*sin({a})")),
+                    (j, "1", format!("{a}''*sin({a})")),
+                    (j, "1", format!("{a}'^2*cos({a})")),
+                ],
             ),
             _ => piece(
                 format!("({a}*{b}')^2"),
-                &[(i, "-2", format!("{b}'^2*{a}")), (j, "2", format!("{b}''*{a}^2")), (j, "4", format!("{a}'*{b}'*{a}"))],
+                &[
+                    (i, "-2", format!("{b}'^2*{a}")),
+                    (j, "2", format!("{b}''*{a}^2")),
+                    (j, "4", format!("{a}'*{b}'*{a}")),
+                ],
             ),
         }
     }
@@ -57,7 +76,11 @@ fn lagrangian(random: &mut Rng) -> (String, Equations) {
 }
 
 fn side(terms: &[(String, String)]) -> String {
-    terms.iter().map(|(coefficient, term)| format!("({coefficient})*{term}")).collect::<Vec<_>>().join(" + ")
+    terms
+        .iter()
+        .map(|(coefficient, term)| format!("({coefficient})*{term}"))
+        .collect::<Vec<_>>()
+        .join(" + ")
 }
 
 const FACTORS: [&str; 5] = ["1", "-1", "3/2", "1/c0", "c0 + c2"];
@@ -67,11 +90,22 @@ fn scaled_and_combined_equations_are_proved() {
     for seed in 0..12 {
         let mut random = Rng::with_seed(seed);
         let (model, equations) = lagrangian(&mut random);
-        let (factor, [first, second]) = (random.choice(FACTORS).unwrap(), [0, 1].map(|i| side(&equations[i])));
-        let stated = format!("equation a: ({factor})*({first}) = 0\nequation b: cos(q1)*({first}) = ({second})/(2 + q0^2)");
+        let (factor, [first, second]) =
+            (random.choice(FACTORS).unwrap(), [0, 1].map(|i| side(&equations[i])));
+        let stated = format!(
+            "equation a: ({factor})*({first}) = 0\nequation b: cos(q1)*({first}) = ({second})/(2 + q0^2)"
+        );
         let comparison = judge(&model, &stated);
-        let found: Vec<_> = comparison.items.iter().map(|item| (item.verdict, item.against.as_deref(), item.factor.as_deref())).collect();
-        assert_eq!(found, [(Verdict::Proved, Some("q0"), Some(factor)), (Verdict::Proved, None, None)], "{model}{stated}");
+        let found: Vec<_> = comparison
+            .items
+            .iter()
+            .map(|item| (item.verdict, item.against.as_deref(), item.factor.as_deref()))
+            .collect();
+        assert_eq!(
+            found,
+            [(Verdict::Proved, Some("q0"), Some(factor)), (Verdict::Proved, None, None)],
+            "{model}{stated}"
+        );
         assert_eq!((comparison.equal, comparison.complete), (true, equations.len() == 2));
     }
 }
@@ -84,14 +118,29 @@ fn one_planted_fault_is_caught_and_named() {
         let i = random.usize(..equations.len());
         let place = random.usize(..equations[i].len());
         let (coefficient, term) = &mut equations[i][place];
-        let (fault, kind) = [("-1", TermKind::Coefficient), ("2", TermKind::Coefficient), ("0", TermKind::Missing)][seed as usize % 3];
+        let (fault, kind) =
+            [("-1", TermKind::Coefficient), ("2", TermKind::Coefficient), ("0", TermKind::Missing)]
+                [seed as usize % 3];
         *coefficient = format!("{fault}*{coefficient}");
         let term = term.clone();
-        let combined = if seed % 4 == 0 { format!("2*({})", side(&equations[(i + 1) % equations.len()])) } else { "0".into() };
-        let stated = format!("equation e: ({})*({}) = {combined}", random.choice(FACTORS).unwrap(), side(&equations[i]));
+        let combined = if seed % 4 == 0 {
+            format!("2*({})", side(&equations[(i + 1) % equations.len()]))
+        } else {
+            "0".into()
+        };
+        let stated = format!(
+            "equation e: ({})*({}) = {combined}",
+            random.choice(FACTORS).unwrap(),
+            side(&equations[i])
+        );
         let item = judge(&model, &stated).items.remove(0);
-        let found: Vec<_> = item.terms.iter().map(|found| (found.kind, found.term.as_str())).collect();
-        assert_eq!((item.verdict, found), (Verdict::Differs, vec![(kind, term.as_str())]), "{model}{stated}");
+        let found: Vec<_> =
+            item.terms.iter().map(|found| (found.kind, found.term.as_str())).collect();
+        assert_eq!(
+            (item.verdict, found),
+            (Verdict::Differs, vec![(kind, term.as_str())]),
+            "{model}{stated}"
+        );
         assert_eq!(item.against, (combined == "0").then(|| format!("q{i}")));
         assert_ne!(item.witness.unwrap().residual, 0.0);
     }
@@ -123,15 +172,26 @@ fn verdicts_on_awkward_equations() {
         (skate.into(), "x'' = a'*y'", Verdict::Differs),
     ];
     for (model, equation, verdict) in cases {
-        assert_eq!(judge(&model, &format!("equation e: {equation}")).items[0].verdict, verdict, "{equation}");
+        assert_eq!(
+            judge(&model, &format!("equation e: {equation}")).items[0].verdict,
+            verdict,
+            "{equation}"
+        );
     }
-    assert_eq!(judge(rod, "linearized about y = -1\nequation e: x'' + g*x = 0").items[0].verdict, Verdict::Proved);
-    assert_eq!(judge(rod, "linearized about y = 1\nequation e: x'' + g*x = 0").items[0].verdict, Verdict::Differs);
+    assert_eq!(
+        judge(rod, "linearized about y = -1\nequation e: x'' + g*x = 0").items[0].verdict,
+        Verdict::Proved
+    );
+    assert_eq!(
+        judge(rod, "linearized about y = 1\nequation e: x'' + g*x = 0").items[0].verdict,
+        Verdict::Differs
+    );
 }
 
 #[test]
 fn a_mirrored_coordinate_is_noticed() {
-    let cart = "coord x\ncoord a\nkinetic T = x'^2 + x'*a'*cos(a) + a'^2/2\npotential V = -cos(a) + x^3";
+    let cart =
+        "coord x\ncoord a\nkinetic T = x'^2 + x'*a'*cos(a) + a'^2/2\npotential V = -cos(a) + x^3";
     let mirrored = "equation x: 2*x'' - a''*cos(a) + a'^2*sin(a) + 3*x^2 = 0\nequation a: a'' - x''*cos(a) + sin(a) = 0";
     assert_eq!(judge(cart, mirrored).flip.as_deref(), Some("a"));
     assert_eq!(judge(cart, "equation a: a'' + 2*x''*cos(a) + sin(a) = 0").flip, None);

@@ -13,7 +13,9 @@ fn describe(path: &str) -> Report {
 #[test]
 fn the_groove_reads_like_its_source() {
     let report = describe("models/groove.mech");
-    let texts = |formulas: &[(String, String)]| formulas.iter().map(|formula| formula.1.clone()).collect::<Vec<_>>();
+    let texts = |formulas: &[(String, String)]| {
+        formulas.iter().map(|formula| formula.1.clone()).collect::<Vec<_>>()
+    };
     assert_eq!(
         texts(&report.equations),
         [
@@ -21,28 +23,61 @@ fn the_groove_reads_like_its_source() {
             "m*(R - r)*theta''*sin(theta) + (m + M)*y'' + m*(R - r)*theta'^2*cos(theta) + k*y",
         ]
     );
-    assert_eq!(texts(&report.linearization.unwrap().frequencies), ["sqrt(2*g/(3*(R - r)))", "sqrt(k/(m + M))"]);
+    assert_eq!(
+        texts(&report.linearization.unwrap().frequencies),
+        ["sqrt(2*g/(3*(R - r)))", "sqrt(k/(m + M))"]
+    );
 }
 
 #[test]
 fn the_arc_keeps_its_names_and_its_differences_of_angles() {
     let report = describe("models/arc3.mech");
-    assert!(report.mass_matrix.contains(&(1, 2, "2*m_p*l_p*rho*cos(beta - alpha)".into())), "{:?}", report.mass_matrix);
+    assert!(
+        report.mass_matrix.contains(&(1, 2, "2*m_p*l_p*rho*cos(beta - alpha)".into())),
+        "{:?}",
+        report.mass_matrix
+    );
     assert_eq!(report.gradient[0].1, "M*g*d*sin(theta)");
 }
 
 #[test]
 fn every_bundled_model_reads_back_and_is_proved() {
-    let folder = |name: &str| std::fs::read_dir(format!("{}/../{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+    let folder = |name: &str| {
+        std::fs::read_dir(format!("{}/../{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    };
     let paths = folder("models").chain(folder("models/gallery")).map(|entry| entry.unwrap().path());
     for path in paths.filter(|path| path.is_file()) {
-        let load = |text: &str| eulagrange_language::load_text("back.mech", text, &Request::default(), &mut Sources::default()).unwrap().model;
+        let load = |text: &str| {
+            eulagrange_language::load_text(
+                "back.mech",
+                text,
+                &Request::default(),
+                &mut Sources::default(),
+            )
+            .unwrap()
+            .model
+        };
         let parent = format!("extends \"{}\"\n", path.display());
         let model = load(&parent);
-        let text = review::derivation(&eulagrange_derive::describe(&model).unwrap(), "a title", true, Format::Text);
-        let pair = Pair { model, other: load(&format!("{parent}{text}")), maps: Vec::new(), redefined: Vec::new() };
-        let pair = Pair { other: eulagrange_language::Model { linearized: None, ..pair.other }, ..pair };
+        let text = review::derivation(
+            &eulagrange_derive::describe(&model).unwrap(),
+            "a title",
+            true,
+            Format::Text,
+        );
+        let pair = Pair {
+            model,
+            other: load(&format!("{parent}{text}")),
+            maps: Vec::new(),
+            redefined: Vec::new(),
+        };
+        let pair =
+            Pair { other: eulagrange_language::Model { linearized: None, ..pair.other }, ..pair };
         let comparison = eulagrange_derive::compare(&pair).unwrap();
-        assert!(comparison.complete && comparison.items.iter().all(|item| item.verdict == Verdict::Proved), "{path:?}\n{comparison:#?}");
+        assert!(
+            comparison.complete
+                && comparison.items.iter().all(|item| item.verdict == Verdict::Proved),
+            "{path:?}\n{comparison:#?}"
+        );
     }
 }

@@ -40,13 +40,19 @@ fn every_function_has_its_derivative() {
         ("partial(x^3*x'^2, x') - 2*x^3*x' + partial(x^2*t, t)", 2.0 * x),
     ];
     for (potential, slope) in slopes {
-        accelerates(&format!("coord x\nkinetic T = x'^2/2\npotential V = {potential}"), &[x, 0.0], &[-slope]);
+        accelerates(
+            &format!("coord x\nkinetic T = x'^2/2\npotential V = {potential}"),
+            &[x, 0.0],
+            &[-slope],
+        );
     }
 }
 
 #[test]
 fn an_untaken_branch_leaks_no_nan() {
-    let text = format!("{PLANE}let s = sqrt(y)\npotential V = if(y > 0, x*s^3, x^2)\nkinetic U = if(y > 0, s, 0)'^2");
+    let text = format!(
+        "{PLANE}let s = sqrt(y)\npotential V = if(y > 0, x*s^3, x^2)\nkinetic U = if(y > 0, s, 0)'^2"
+    );
     accelerates(&text, &[3.0, -1.0, 1.0, 1.0], &[-6.0, 0.0]);
     let jacobian = Running::new(&text).at(Role::StateJacobian, 0.0, &[3.0, -1.0, 1.0, 1.0]);
     assert_eq!(jacobian[8..], [-2.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
@@ -54,11 +60,18 @@ fn an_untaken_branch_leaks_no_nan() {
 
 #[test]
 fn drag_at_rest_is_zero() {
-    for drag in ["force f along [x', y'] = -norm([x', y'])*[x', y']", "dissipation D = norm([x', y'])^3/3"] {
+    for drag in
+        ["force f along [x', y'] = -norm([x', y'])*[x', y']", "dissipation D = norm([x', y'])^3/3"]
+    {
         let text = format!("{PLANE}potential V = y\n{drag}");
         accelerates(&text, &[0.0; 4], &[0.0, -1.0]);
         accelerates(&text, &[0.0, 0.0, 3.0, 4.0], &[-15.0, -21.0]);
-        assert!(Running::new(&text).at(Role::StateJacobian, 0.0, &[0.0; 4]).iter().all(|x| x.is_finite()));
+        assert!(
+            Running::new(&text)
+                .at(Role::StateJacobian, 0.0, &[0.0; 4])
+                .iter()
+                .all(|x| x.is_finite())
+        );
     }
 }
 
@@ -83,14 +96,17 @@ fn a_singular_mass_matrix_gives_nan() {
 
 #[test]
 fn a_far_equilibrium_loses_no_digits() {
-    let text = "param c = 1e8\ncoord x\nkinetic T = (1 + (x - c)^2)*x'^2/2\npotential V = (x - c)^4";
+    let text =
+        "param c = 1e8\ncoord x\nkinetic T = (1 + (x - c)^2)*x'^2/2\npotential V = (x - c)^4";
     accelerates(text, &[1e8 + 0.5, 0.0], &[-0.4]);
 }
 
 #[test]
 fn only_needed_derivatives_become_inputs() {
     let names = |rest: &str| {
-        let program = compile(&format!("input h = t^3\ninput f\ncoord x\nforce F along x' = f\n{rest}")).unwrap();
+        let program =
+            compile(&format!("input h = t^3\ninput f\ncoord x\nforce F along x' = f\n{rest}"))
+                .unwrap();
         program.inputs.into_iter().map(|input| input.name).collect::<Vec<_>>()
     };
     assert_eq!(names("kinetic T = x'^2\npotential V = (x - h)^2"), ["h", "f"]);
@@ -102,9 +118,15 @@ fn only_needed_derivatives_become_inputs() {
 
 #[test]
 fn a_default_follows_until_it_is_set() {
-    let program = compile("param a = 2\nparam b = a^2\ncoord x\nkinetic T = x'^2/2\npotential V = b*x").unwrap();
+    let program =
+        compile("param a = 2\nparam b = a^2\ncoord x\nkinetic T = x'^2/2\npotential V = b*x")
+            .unwrap();
     assert_eq!(program.parameters[1].default, Preset::Follows);
-    let at = |parameters: [f64; 2], role| Machine::new(&program).instance(&parameters).evaluate(role, Arguments::new(0.0, &[0.0; 2], &[]));
+    let at = |parameters: [f64; 2], role| {
+        Machine::new(&program)
+            .instance(&parameters)
+            .evaluate(role, Arguments::new(0.0, &[0.0; 2], &[]))
+    };
     assert_eq!(at([3.0, f64::NAN], Role::Rhs), [0.0, -9.0]);
     assert_eq!(at([3.0, f64::NAN], Role::ParameterJacobian), [0.0, 0.0, -6.0, -1.0]);
     assert_eq!(at([3.0, 5.0], Role::Rhs), [0.0, -5.0]);
@@ -114,13 +136,23 @@ fn a_default_follows_until_it_is_set() {
 #[test]
 fn a_row_that_is_identically_zero_is_dropped() {
     let text = format!("{PLANE}potential V = x\nconstraint c: [sin(x)^2 + cos(x)^2, x] = [1, y]");
-    assert_eq!(compile(&text).unwrap().constraint_rows, [ConstraintRow::Dropped, ConstraintRow::Holonomic]);
-    assert_close(&Running::new(&text).at(Role::Multipliers, 0.0, &[0.0; 4]), &[0.0, 0.5], 1e-14, &text);
+    assert_eq!(
+        compile(&text).unwrap().constraint_rows,
+        [ConstraintRow::Dropped, ConstraintRow::Holonomic]
+    );
+    assert_close(
+        &Running::new(&text).at(Role::Multipliers, 0.0, &[0.0; 4]),
+        &[0.0, 0.5],
+        1e-14,
+        &text,
+    );
 }
 
 #[test]
 fn a_start_moves_as_little_as_it_can() {
-    let start = |rest: &str| Running::new(&format!("kinetic T = (x'^2 + y'^2)/2\n{rest}")).0.initial_state();
+    let start = |rest: &str| {
+        Running::new(&format!("kinetic T = (x'^2 + y'^2)/2\n{rest}")).0.initial_state()
+    };
     // The normal of the parabola at (1, 1) passes through (7, -2).
     let nearest = start("coord x ~ 7\ncoord y ~ -2\nstart x' ~ 5\nconstraint c: y = x^2").unwrap();
     assert_close(&nearest, &[1.0, 1.0, 1.0, 2.0], 1e-12, "a parabola");
@@ -131,7 +163,9 @@ fn a_start_moves_as_little_as_it_can() {
 
 #[test]
 fn conservation_is_proved() {
-    let conserved = |rest: &str| compile(&format!("{PLANE}{rest}")).map(|p| (p.conserves_energy, p.cyclic)).unwrap();
+    let conserved = |rest: &str| {
+        compile(&format!("{PLANE}{rest}")).map(|p| (p.conserves_energy, p.cyclic)).unwrap()
+    };
     assert_eq!(conserved("potential V = y*(sin(x)^2 + cos(x)^2)"), (true, vec![0]));
     assert_eq!(conserved("force magnetic along [x', y'] = [y', -x']"), (true, vec![]));
     assert_eq!(conserved("potential V = t*x"), (false, vec![1]));

@@ -189,7 +189,9 @@ impl Translation<'_> {
     /// The point in the reference's symbols, each of which must follow from one of the other's.
     fn point(&mut self, graph: &mut Graph, point: &OperatingPoint) -> OperatingPoint {
         let mut theirs = point.clone();
-        for i in 0..self.other.coordinates.len() { theirs.0.entry(Leaf::Position(i)).or_insert(Node::ZERO); }
+        for i in 0..self.other.coordinates.len() {
+            theirs.0.entry(Leaf::Position(i)).or_insert(Node::ZERO);
+        }
         let mut ours = OperatingPoint::default();
         for (leaf, value) in theirs.0 {
             let symbol = graph.leaf(leaf);

@@ -55,7 +55,9 @@ impl Subject {
             }
         }
 
-        for i in 0..coordinates.len() { point.0.entry(Leaf::Position(i)).or_insert(Node::ZERO); }
+        for i in 0..coordinates.len() {
+            point.0.entry(Leaf::Position(i)).or_insert(Node::ZERO);
+        }
         let symbols: Vec<_> = point.0.keys().map(|&leaf| self.labels.of(leaf)).collect();
         let values: Vec<Mixed> = linear
             .iter()

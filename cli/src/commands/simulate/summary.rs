@@ -36,7 +36,7 @@ pub fn show(mechanism: &Mechanism, report: &Report) -> Status {
                 0 => String::new(),
                 count => format!(" (and {} later)", counted(count, "time")),
             };
-            terminal::error(mechanism.failed_requirement(index, first.t) + &again);
+            terminal::error(mechanism.failed_requirement(index, first.t) + again.as_str());
             status = Status::No;
         }
     }
