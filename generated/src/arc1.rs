@@ -1,6 +1,6 @@
 // Rocking arc
 //
-// (1/2*M*(3*R_o^2 + R_i^2) - 2*M*R_o*d*cos(theta))*theta'' + M*R_o*d*theta'^2*sin(theta) +
+// (M*R_o^2 + I_O - 2*M*R_o*d*cos(theta))*theta'' + M*R_o*d*theta'^2*sin(theta) +
 //     M*g*d*sin(theta) = 0
 //
 // The right-hand side takes 18 operations, after 128 operations on the parameters alone.

@@ -11,7 +11,7 @@ fn each_fault_is_named_at_its_line() {
         ("force f along x' = (2*x')'", "cannot use accelerations"),
         ("force f along x'^2 = 1", "not affine"),
         ("force f along abs(x') = 1", "not affine"),
-        ("force f along t' = 1", "no velocity"),
+        ("force f along (x - x)' = 1", "velocity"),
         ("constraint c: x'^2 = 1", "not affine"),
         ("output o = (x*x'')'", "differentiates an acceleration"),
         ("equation e: x''^2 = 1", "not linear in the accelerations"),

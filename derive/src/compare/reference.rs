@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Witness;
 use crate::graph::{Graph, Kinds, Leaf, Node, Point, Tangents};
 use crate::lower::Lowering;
-use crate::mechanics::{self, Inputs, Mechanics, OperatingPoint, Parameters, Row, RowKind};
+use crate::mechanics::{self, Mechanics, OperatingPoint, Parameters, Row, RowKind};
 use crate::solve::{self, Linear};
 use crate::text::Labels;
 
@@ -38,8 +38,8 @@ impl Reference {
         let (model, labels) = (&pair.model, Labels::new(&pair.model));
         let mut lowering = Lowering::new(graph, model);
         let mechanics = Mechanics::new(&mut lowering)?;
-        let (parameters, mut inputs) = (Parameters::new(&mut lowering), Inputs::new(&mut lowering));
-        let [start, _] = mechanics::starts(&mut lowering, &mut inputs);
+        let parameters = Parameters::new(&mut lowering);
+        let [start, _] = mechanics::starts(&mut lowering);
         let energies = model.energies.iter().map(|(_, named)| named);
         let mut symbols: Symbols =
             labels.symbols().map(|leaf| (labels.of(leaf), lowering.graph.leaf(leaf))).collect();

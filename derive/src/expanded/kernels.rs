@@ -145,6 +145,17 @@ impl Expander {
         self.mul(above, &inverse)
     }
 
+    /// A sum as its content times a variable that stands for the rest.
+    pub(super) fn as_one_term(&mut self, graph: &mut Graph, sum: &Polynomial) -> Expanded {
+        let (content, rest) = sum.content();
+        if rest.len() == 1 {
+            return Ok(content);
+        }
+        let (value, shape) = (self.node(graph, &rest), Op::Add(Node::ZERO, Node::ZERO));
+        Ok(&content
+            * &self.kernel(shape, std::slice::from_ref(&rest), value, Some((1, rest.clone())))?)
+    }
+
     /// A whole power. A sum in a denominator becomes a variable, so no division is ever carried out.
     fn power(&mut self, graph: &mut Graph, base: &Polynomial, exponent: i32) -> Expanded {
         if base.degrees().values().any(|&(low, high)| high.max(-low) > MAX_POWER) {
@@ -156,13 +167,7 @@ impl Expander {
         if self.is_zero(base)? {
             return Err(GaveUp);
         }
-        let (mut term, sum) = base.content();
-        if sum.len() > 1 {
-            let value = self.node(graph, &sum);
-            let shape = Op::Add(Node::ZERO, Node::ZERO);
-            term = &term
-                * &self.kernel(shape, std::slice::from_ref(&sum), value, Some((1, sum.clone())))?;
-        }
+        let term = self.as_one_term(graph, base)?;
         self.pow(&term.inverse().expect("it is one term"), exponent.unsigned_abs())
     }
 

@@ -105,7 +105,7 @@ impl Expander {
     /// The product, reduced.
     pub fn mul(&mut self, a: &Polynomial, b: &Polynomial) -> Expanded {
         self.spend(a.len() * b.len())?;
-        self.reduce(a * b, 2)
+        self.reduce(a * b, |_, degree| degree > 1)
     }
 
     pub fn pow(&mut self, base: &Polynomial, exponent: u32) -> Expanded {
@@ -114,7 +114,16 @@ impl Expander {
 
     /// Replaces what was kept whole, except in denominators.
     pub fn unfold(&mut self, polynomial: &Polynomial) -> Expanded {
-        self.reduce(polynomial.clone(), 1)
+        self.reduce(polynomial.clone(), |_, _| true)
+    }
+
+    /// Like [`Expander::unfold`], but what `is_named` stays whole.
+    pub fn unfold_nameless(
+        &mut self,
+        polynomial: &Polynomial,
+        is_named: impl Fn(Node) -> bool,
+    ) -> Expanded {
+        self.reduce(polynomial.clone(), |value, degree| degree > 1 || !is_named(value))
     }
 
     /// The polynomial times whatever clears its denominators, with nothing kept whole.
@@ -169,12 +178,11 @@ impl Expander {
             Op::Scale(..) | Op::Mul(..) => self.mul(&operands[0], &operands[1]),
             Op::Add(..) => {
                 let sum = &operands[0] + &operands[1];
-                let whole = sum.len() > 1 && self.stays_whole(graph, node, &sum);
-                Ok(if whole {
-                    Polynomial::power(self.define(node, Some((1, sum))), 1)
-                } else {
-                    sum
-                })
+                match self.purpose {
+                    _ if sum.len() < 2 || !self.stays_whole(graph, node, &sum) => Ok(sum),
+                    Purpose::Reading => self.as_one_term(graph, &sum),
+                    _ => Ok(Polynomial::power(self.define(node, Some((1, sum))), 1)),
+                }
             }
             Op::Nan => Err(GaveUp),
             _ => self.expand_function(graph, node, &operands),
@@ -201,12 +209,17 @@ impl Expander {
         self.variables.len() - 1
     }
 
-    /// Applies the relations of at least that degree. Each holds only its own variable and earlier ones.
-    fn reduce(&mut self, mut polynomial: Polynomial, least_degree: i32) -> Expanded {
+    /// Applies the relations chosen by value and degree. Each holds only its own variable and earlier ones.
+    fn reduce(
+        &mut self,
+        mut polynomial: Polynomial,
+        chosen: impl Fn(Node, i32) -> bool,
+    ) -> Expanded {
         loop {
             let reducible = |(variable, (_, high)): (usize, (i32, i32))| {
                 let (degree, value) = self.variables[variable].relation.as_ref()?;
-                (least_degree..=high).contains(degree).then(|| (variable, *degree, value.clone()))
+                (*degree <= high && chosen(self.value(variable), *degree))
+                    .then(|| (variable, *degree, value.clone()))
             };
             let Some((variable, degree, value)) =
                 polynomial.degrees().into_iter().rev().find_map(reducible)

@@ -129,7 +129,7 @@ impl Kinds {
     pub const ACCELERATION: Self = Self(32);
     pub const MULTIPLIER: Self = Self(64);
     pub const BODY_VELOCITY: Self = Self(128);
-    const ARGUMENT: Self = Self(256);
+    pub const ARGUMENT: Self = Self(256);
     pub const STATE: Self = Self(Self::POSITION.0 | Self::VELOCITY.0);
     /// What a solve finds.
     pub const UNKNOWN: Self = Self(Self::ACCELERATION.0 | Self::MULTIPLIER.0);

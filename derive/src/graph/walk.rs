@@ -60,7 +60,7 @@ impl Graph {
     }
 
     /// Makes the nodes in `order` anew, each from its new operands or as `with` says.
-    fn rewrite(
+    pub(crate) fn rewrite(
         &mut self,
         roots: &[Node],
         order: &[Node],

@@ -136,7 +136,7 @@ impl Inputs {
 }
 
 /// The initial state: as the model states it, and with the entries of a given state kept.
-pub(crate) fn starts(lowering: &mut Lowering, inputs: &mut Inputs) -> [Vec<Node>; 2] {
+pub(crate) fn starts(lowering: &mut Lowering) -> [Vec<Node>; 2] {
     let coordinates = &lowering.model.coordinates;
     let mut values = Definitions::new();
     for (i, coordinate) in coordinates.iter().enumerate() {
@@ -144,7 +144,7 @@ pub(crate) fn starts(lowering: &mut Lowering, inputs: &mut Inputs) -> [Vec<Node>
             [(Leaf::Position(i), coordinate.position), (Leaf::Velocity(i), coordinate.velocity)]
         {
             let value = lower_or_zero(lowering, start.value, 1, coordinate.span, "a start");
-            values.insert(leaf, inputs.substitute(lowering.graph, &value, |_, _| true)[0]);
+            values.insert(leaf, value[0]);
         }
     }
     let finishes: [Finish; 2] = [|_, _, value| value, unless_given];

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Formula, Mixed, Style, Subject};
+use super::Formula;
+use super::subject::{Style, Subject, check_size};
 use crate::expanded::{Expanded, GaveUp, vanish};
 use crate::graph::{Kinds, Leaf, Node, Op};
 
@@ -28,6 +29,7 @@ impl Subject {
             return Err(GaveUp);
         }
         let linear = point.linearize(graph, &motion);
+        check_size(graph, &linear)?;
         if graph.reach(&linear, |_| true).into_iter().any(|node| graph.op(node) == Op::Nan) {
             return Err(GaveUp);
         }
@@ -59,13 +61,13 @@ impl Subject {
             point.0.entry(Leaf::Position(i)).or_insert(Node::ZERO);
         }
         let symbols: Vec<_> = point.0.keys().map(|&leaf| self.labels.of(leaf)).collect();
-        let values: Vec<Mixed> = linear
+        let values: Vec<_> = linear
             .iter()
             .chain(point.0.values())
             .chain(&squares)
-            .map(|&node| node.into())
+            .map(|&node| Style::Expanded.value(node))
             .collect();
-        let mut texts = self.write(&values, Style::Expanded)?.1.into_iter();
+        let mut texts = self.write(&values)?.1.into_iter();
         Ok(Linearization {
             equations: coordinates.into_iter().zip(texts.by_ref().take(linear.len())).collect(),
             about: symbols.into_iter().zip(texts.by_ref()).collect(),

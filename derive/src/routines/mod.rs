@@ -56,7 +56,7 @@ pub(crate) fn equations(model: &Model, cost: Cost) -> Result<Equations, Vec<Diag
     let mut lowering = Lowering::new(&mut graph, model);
     let mechanics = Mechanics::new(&mut lowering)?;
     let (parameters, mut inputs) = (Parameters::new(&mut lowering), Inputs::new(&mut lowering));
-    let [initial, start] = mechanics::starts(&mut lowering, &mut inputs);
+    let [initial, start] = mechanics::starts(&mut lowering);
     let mut lists = observables(&mut lowering);
     let mut names = lowering.names();
     lowering.check()?;

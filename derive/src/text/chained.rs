@@ -1,10 +1,13 @@
 //! Nodes written operation by operation, with names for what is shared. Reading such a text back
 //! makes the very same nodes, which proves it without any expansion.
 
+use eulagrange_language::Function;
 use num_traits::Signed;
 use rustc_hash::FxHashMap;
 
+use super::factored::shorter;
 use super::{Product, Sum, Writer};
+use crate::expanded::Expanded;
 use crate::graph::{Node, Op, Test};
 
 /// A value that is shared gets a name if it has at least so many operations.
@@ -24,17 +27,6 @@ impl Writer<'_> {
         operands
             .chain(roots.iter().copied())
             .for_each(|node| *uses.entry(self.graph.split(node).1).or_default() += 1);
-        let taken: Vec<_> = self
-            .labels
-            .symbols()
-            .map(|leaf| self.labels.of(leaf))
-            .chain(self.names.values().cloned())
-            .collect();
-        let mut stem = String::from("aux_");
-        while taken.iter().any(|name| name.starts_with(&stem)) {
-            stem.insert(0, 'a');
-        }
-
         let mut sizes: FxHashMap<Node, usize> = FxHashMap::default();
         for node in order {
             let op = self.graph.op(node);
@@ -46,13 +38,30 @@ impl Writer<'_> {
                 LINE_SIZE
             };
             if size >= enough && !matches!(op, Op::Scale(..)) {
-                let name = format!("{stem}{}", self.definitions.len() + 1);
-                self.definitions.push((name.clone(), self.chained(node).to_string()));
-                self.names.insert(node, name);
+                self.define(node, self.chained(node).to_string());
             } else {
                 sizes.insert(node, size);
             }
         }
+    }
+
+    /// Names a symbol that stands for the square root of `radicand`: as the model does, if it does.
+    pub fn name_root(&mut self, symbol: Node, radicand: Node) -> Expanded<()> {
+        let root = self.graph.call(Function::Sqrt, radicand);
+        match self.names.get(&root).cloned() {
+            Some(name) => drop(self.names.insert(symbol, name)),
+            None => {
+                let text = shorter(self.chained(radicand), self.expanded(radicand)?, 0);
+                self.define(symbol, format!("sqrt({text})"));
+            }
+        }
+        Ok(())
+    }
+
+    fn define(&mut self, node: Node, text: String) {
+        let name = format!("{}{}", self.stem, self.definitions.len() + 1);
+        self.definitions.push((name.clone(), text));
+        self.names.insert(node, name);
     }
 
     pub fn chained(&self, node: Node) -> Sum {

@@ -37,7 +37,7 @@ impl Writer<'_> {
             .map(|(monomial, coefficient)| (monomial.clone(), coefficient * &inverse))
             .collect();
         let factored = self.coefficient(&common)?.product().times(self.terms(&rest)?.product());
-        Ok(shorter(plain, factored.into(), 8))
+        Ok(shorter(plain, factored.into(), 15))
     }
 
     /// The terms in their customary order: accelerations, multipliers, velocities, the rest.
@@ -50,7 +50,7 @@ impl Writer<'_> {
             let mut ranks: Vec<_> =
                 monomial.iter().map(|(&variable, &power)| (self.rank(variable), power)).collect();
             ranks.sort();
-            let lead = ranks.first().map_or(u8::MAX, |rank| rank.0.0.min(3));
+            let lead = ranks.first().map_or(3, |rank| rank.0.0.min(3));
             (lead, ranks)
         });
         monomials
@@ -60,11 +60,11 @@ impl Writer<'_> {
         let mut powers: Vec<_> = monomial.iter().collect();
         powers.sort_by_cached_key(|&(&variable, _)| self.rank(variable));
         powers.into_iter().try_fold(Product::one(), |product, (&variable, &power)| {
-            Ok(product.times(self.variable(variable)?.power(power)))
+            Ok(product.times(self.power(variable, power)?))
         })
     }
 
-    /// A polynomial in the shorter of two forms: with the model's names, or without and cancelled.
+    /// A polynomial in the shortest of three forms: as it is, with its sums expanded, or without names.
     pub fn coefficient(&mut self, polynomial: &Polynomial) -> Expanded<Sum> {
         let key = polynomial.terms();
         if polynomial.is_zero() {
@@ -73,9 +73,14 @@ impl Writer<'_> {
             return Ok(text.clone());
         }
         let mut text = self.fraction(polynomial, &Polynomial::one())?;
+        let names = &self.names;
+        let named = self.expander.unfold_nameless(polynomial, |node| names.contains_key(&node))?;
         let (above, below) = self.expander.fraction(polynomial)?;
-        if above.terms() != key && above.len() <= MAX_FACTORED && !above.is_zero() {
-            text = shorter(text, self.fraction(&above, &below)?, 0);
+        // Names give way only where much cancels without them.
+        for (above, below, margin) in [(named, Polynomial::one(), 0), (above, below, 25)] {
+            if above.terms() != key && (1..=MAX_FACTORED).contains(&above.len()) {
+                text = shorter(text, self.fraction(&above, &below)?, margin);
+            }
         }
         self.factors.insert(key, text.clone());
         Ok(text)
@@ -152,15 +157,10 @@ impl Writer<'_> {
             (&content * &divisor.inverse().expect("it is one term")).terms().remove(0);
         let mut product = Product::number(number).times(self.monomial(&monomial)?);
         let mut sums = Vec::new();
-        for (mut factor, power) in factors.into_values().filter(|entry| entry.1 != 0) {
-            let node = self.expander.node(self.graph, &factor);
-            if self.graph.is_constant(node)
-                && self.graph.evaluate(&[node], &mut self.defaults)[0].value < 0.0
-            {
-                factor = -&factor;
-                product.number = if power % 2 == 0 { product.number } else { -product.number };
-            }
-            sums.push((self.collected(&factor)?, power));
+        for (factor, power) in factors.into_values().filter(|entry| entry.1 != 0) {
+            let (sign, sum) = self.positive(&factor, power)?;
+            product = product.times(sign);
+            sums.push((sum, power));
         }
         // A lone sum takes the number in, and needs no brackets.
         if let [(sum, 1)] = sums.as_mut_slice()
@@ -204,30 +204,48 @@ impl Writer<'_> {
         Ok(shorter(plain, collected, 0).positive_first())
     }
 
-    fn variable(&mut self, variable: usize) -> Expanded<Sum> {
+    fn power(&mut self, variable: usize, exponent: i32) -> Expanded<Product> {
         let value = self.expander.value(variable);
-        match self.expander.definition(variable) {
-            Some(definition) if !self.names.contains_key(&value) => self.collected(&definition),
-            _ => Ok(self.chained(value)),
+        match self.expander.definition(variable).filter(|_| !self.names.contains_key(&value)) {
+            Some(definition) => self
+                .positive(&definition, exponent)
+                .map(|(sign, sum)| sign.times(sum.power(exponent))),
+            None => Ok(self.chained(value).power(exponent)),
         }
     }
 
-    /// A variable's place in a product: constants in the model's order, their sums last; and of
-    /// what varies, accelerations first and functions last.
-    fn rank(&self, variable: usize) -> (u8, Option<Leaf>, Node) {
+    /// A sum with the sign that makes it positive at the defaults, and what that does to its power.
+    fn positive(&mut self, sum: &Polynomial, exponent: i32) -> Expanded<(Product, Sum)> {
+        let node = self.expander.node(self.graph, sum);
+        if self.graph.is_constant(node)
+            && self.graph.evaluate(&[node], &mut self.defaults)[0].value < 0.0
+        {
+            return Ok((
+                Product::number((-Product::one().number).pow(exponent)),
+                self.collected(&-sum)?,
+            ));
+        }
+        Ok((Product::one(), self.collected(sum)?))
+    }
+
+    /// A variable's place in a product. Of constants, masses come first and sums last; of what
+    /// varies, accelerations first and functions last.
+    fn rank(&self, variable: usize) -> (u8, u8, Option<Leaf>, Node) {
         let value = self.expander.value(variable);
         let leaf = self.graph.as_leaf(value);
-        let class = match leaf {
-            Some(Leaf::Acceleration(_) | Leaf::Input(_, 2..)) => 0,
-            Some(Leaf::Multiplier(_)) => 1,
-            Some(Leaf::Velocity(_)) => 2,
-            Some(_) => 3,
-            None if self.graph.op(value) == Op::Pi => 2,
-            None if self.names.contains_key(&value) => 4,
-            None if self.graph.holds(value, Kinds::VARYING) => 6,
-            None => 5,
+        let (class, place) = match leaf {
+            Some(Leaf::Acceleration(_)) => (0, 0),
+            Some(Leaf::Input(_, 2..)) => (0, 1),
+            Some(Leaf::Multiplier(_)) => (1, 0),
+            Some(Leaf::Velocity(_)) => (2, 0),
+            Some(Leaf::Parameter(i)) => (3, self.labels.places.get(i).copied().unwrap_or(u8::MAX)),
+            Some(_) => (3, 0),
+            None if self.graph.op(value) == Op::Pi => (2, 0),
+            None if self.names.contains_key(&value) => (4, 0),
+            None if self.graph.holds(value, Kinds::VARYING) => (6, 0),
+            None => (5, 0),
         };
-        (class, leaf, value)
+        (class, place, leaf, value)
     }
 }
 
@@ -241,7 +259,11 @@ fn signed(mut sum: Sum) -> Product {
     Product::number(-Product::one().number).times(sum.product())
 }
 
-/// The second text if it saves more than `margin` characters, else the first.
-fn shorter(first: Sum, second: Sum, margin: usize) -> Sum {
-    if second.to_string().len() + margin < first.to_string().len() { second } else { first }
+/// The second text if it saves more than `margin` per cent, else the first.
+pub(super) fn shorter(first: Sum, second: Sum, margin: usize) -> Sum {
+    if 100 * second.to_string().len() < (100 - margin) * first.to_string().len() {
+        second
+    } else {
+        first
+    }
 }

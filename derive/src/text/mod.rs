@@ -4,7 +4,7 @@ mod chained;
 mod factored;
 mod product;
 
-use eulagrange_language::Model;
+use eulagrange_language::{Model, Parameter};
 use rustc_hash::FxHashMap;
 
 pub(crate) use product::{Product, Sum};
@@ -19,11 +19,34 @@ pub(crate) struct Labels {
     pub coordinates: Vec<String>,
     pub inputs: Vec<String>,
     pub multipliers: Vec<String>,
+    /// Where each parameter goes in a product, by its unit, as in κ·m·g·l.
+    places: Vec<u8>,
+    /// Every name that the model gives to a value.
+    taken: Vec<String>,
 }
 
 impl Labels {
     pub fn new(model: &Model) -> Self {
+        let place = |parameter: &Parameter| {
+            let place = match parameter.quantity.unit.as_deref() {
+                Some("1") => 0,
+                Some(unit) if unit.starts_with("kg") => 1,
+                Some("m") => 3,
+                _ => 2,
+            };
+            std::iter::repeat_n(place, parameter.quantity.shape.size())
+        };
+        let energies = model.energies.iter().map(|(_, named)| named);
+        let named =
+            model.lets.iter().chain(energies).chain(&model.outputs).chain(&model.constraints);
+        let quantities =
+            named.map(|named| &named.quantity).chain(model.parameters.iter().map(|p| &p.quantity));
+        let quantities = quantities
+            .chain(model.coordinates.iter().map(|q| &q.quantity))
+            .chain(model.inputs.iter().map(|u| &u.quantity));
         Self {
+            taken: quantities.map(|quantity| quantity.name.clone()).collect(),
+            places: model.parameters.iter().flat_map(place).collect(),
             parameters: model
                 .parameters
                 .iter()
@@ -76,6 +99,8 @@ pub(crate) struct Writer<'a> {
     names: FxHashMap<Node, String>,
     /// The parameters' defaults: of R − r and r − R, the one that is positive there is written.
     defaults: Point,
+    /// How made-up names begin; no name of the model does.
+    stem: String,
     factors: factored::Cache,
 }
 
@@ -91,6 +116,10 @@ impl<'a> Writer<'a> {
         // The first of several names for one node is the one that counts.
         let names =
             names.iter().rev().filter(|(node, _)| is_worth_a_name(*node)).cloned().collect();
+        let mut stem = String::from("aux_");
+        while labels.taken.iter().any(|name| name.starts_with(&stem)) {
+            stem.insert(0, 'a');
+        }
         let expander = Expander::new(Purpose::Reading);
         Self {
             graph,
@@ -99,6 +128,7 @@ impl<'a> Writer<'a> {
             labels,
             names,
             defaults,
+            stem,
             factors: Default::default(),
         }
     }

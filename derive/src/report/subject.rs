@@ -1,0 +1,207 @@
+//! The values that a report shows, and their writing.
+
+use eulagrange_language::{Diagnostic, EnergyKind, Model};
+
+use super::{Formula, MAX_MATRIX, roots};
+use crate::expanded::{Expanded, GaveUp};
+use crate::graph::{Graph, Kinds, Leaf, Node};
+use crate::lower::Lowering;
+use crate::mechanics::{Mechanics, OperatingPoint, Parameters, by_coordinate};
+use crate::routines::index;
+use crate::solve;
+use crate::text::{Labels, Sum, Writer};
+
+/// Beyond so many nodes, or so many characters, nobody would read the expanded equations.
+const MAX_NODES: usize = 800;
+const MAX_CHARACTERS: usize = 12_000;
+
+/// A product of what is written as it stands and what is expanded first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Part {
+    pub chained: Node,
+    pub expanded: Node,
+}
+
+/// A sum of parts.
+pub(super) type Value = Vec<Part>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    Expanded,
+    /// Read back, the equations are then the very nodes that a comparison starts from.
+    Chained,
+}
+
+impl Style {
+    pub fn value(self, node: Node) -> Value {
+        match self {
+            Self::Expanded => vec![Part { chained: Node::ONE, expanded: node }],
+            Self::Chained => vec![Part { chained: node, expanded: Node::ONE }],
+        }
+    }
+}
+
+pub(super) struct Subject {
+    pub graph: Graph,
+    pub labels: Labels,
+    pub parameters: Parameters,
+    pub mechanics: Mechanics,
+    pub point: Option<OperatingPoint>,
+    names: Vec<(Node, String)>,
+    /// The model without the potentials that are better left unexpanded.
+    plain: Mechanics,
+    /// V in that model, and in the whole one.
+    potentials: [Node; 2],
+    /// The gradient of those potentials, and the radicands of the roots in it.
+    springs: Vec<Value>,
+    radicands: Vec<Node>,
+}
+
+impl Subject {
+    pub fn new(model: &Model) -> Result<Self, Vec<Diagnostic>> {
+        let mut graph = Graph::new();
+        let mut lowering = Lowering::new(&mut graph, model);
+        let mechanics = Mechanics::new(&mut lowering)?;
+        let parameters = Parameters::new(&mut lowering);
+        let point =
+            model.linearized.as_ref().map(|pairs| OperatingPoint::new(&mut lowering, pairs));
+        let names = lowering.written_names();
+        lowering.check()?;
+
+        let (mut simple, mut awkward, mut energies) = (Node::ZERO, Node::ZERO, Vec::new());
+        for (energy, &value) in model.energies.iter().zip(&mechanics.energies) {
+            let is_potential =
+                energy.0 == EnergyKind::Potential && !graph.holds(value, Kinds::VELOCITY);
+            if is_potential && !roots::is_trigonometric_polynomial(&graph, value) {
+                awkward = graph.add(awkward, value);
+                continue;
+            } else if is_potential {
+                simple = graph.add(simple, value);
+            }
+            energies.push(energy.clone());
+        }
+        let plain =
+            Mechanics::new(&mut Lowering::new(&mut graph, &Model { energies, ..model.clone() }))?;
+        let (springs, radicands) = roots::gradient(&mut graph, awkward, model.coordinates.len());
+        let (potentials, labels) = ([simple, graph.add(simple, awkward)], Labels::new(model));
+        Ok(Self {
+            graph,
+            labels,
+            parameters,
+            mechanics,
+            point,
+            names,
+            plain,
+            potentials,
+            springs,
+            radicands,
+        })
+    }
+
+    /// The equations, then the constraints.
+    pub fn headline(&mut self, style: Style) -> Expanded<Vec<Value>> {
+        let with_springs = style == Style::Expanded && self.mechanics.printed.is_empty();
+        let mechanics = if with_springs { &self.plain } else { &self.mechanics };
+        let mut nodes = mechanics.motion(&mut self.graph);
+        nodes.extend(mechanics.rows.iter().map(|row| row.value));
+        if style == Style::Expanded {
+            check_size(&self.graph, &nodes)?;
+        }
+        let mut values: Vec<_> = nodes.into_iter().map(|node| style.value(node)).collect();
+        if with_springs {
+            values.iter_mut().zip(&self.springs).for_each(|(value, springs)| value.extend(springs));
+        }
+        Ok(values)
+    }
+
+    /// The cells of M; and h, ∇V, Q, ∂L/∂q', ∂L/∂q and those cells' values.
+    pub fn parts(&mut self, style: Style) -> (Vec<(usize, usize)>, Vec<Value>) {
+        let (graph, n) = (&mut self.graph, self.springs.len());
+        let (mechanics, potential, springs) = match style {
+            Style::Expanded => (&self.plain, self.potentials[0], self.springs.as_slice()),
+            Style::Chained => (&self.mechanics, self.potentials[1], [].as_slice()),
+        };
+        let gradient =
+            by_coordinate(graph, &[(potential, Node::ONE)], Kinds::POSITION, Leaf::Position, n);
+        let mut nodes = graph.without(&mechanics.residuals, Kinds::ACCELERATION);
+        for (i, inertial) in nodes.iter_mut().enumerate() {
+            let forces = graph.sub(mechanics.applied[i], gradient[i]);
+            *inertial = graph.add(*inertial, forces);
+        }
+        nodes.extend(
+            gradient
+                .iter()
+                .chain(&mechanics.applied)
+                .chain(&mechanics.momenta)
+                .chain(&mechanics.slopes),
+        );
+
+        let listed = if n <= MAX_MATRIX { mechanics.momenta.as_slice() } else { &[] };
+        let mut cells = Vec::new();
+        for (i, row) in
+            solve::jacobian(graph, listed, Kinds::VELOCITY, index).into_iter().enumerate()
+        {
+            cells.extend(row.range(i..).map(|(&j, _)| (i, j)));
+            nodes.extend(row.range(i..).map(|(_, &entry)| entry));
+        }
+        let mut values: Vec<_> = nodes.into_iter().map(|node| style.value(node)).collect();
+        for (i, springs) in springs.iter().enumerate() {
+            values[n + i].extend(springs);
+            values[4 * n + i].extend(
+                springs.iter().map(|&part| Part { chained: graph.neg(part.chained), ..part }),
+            );
+        }
+        (cells, values)
+    }
+
+    /// The definitions that the values need, and their texts.
+    pub fn write(&mut self, values: &[Value]) -> Expanded<(Vec<Formula>, Vec<String>)> {
+        let graph = &mut self.graph;
+        let (chained, expanded): (Vec<_>, Vec<_>) =
+            values.iter().flatten().map(|part| (part.chained, part.expanded)).unzip();
+        let [chained, expanded] = [chained, expanded].map(|nodes| graph.unguarded(&nodes));
+        let radicands = if graph.leaves(&chained, Kinds::ARGUMENT).is_empty() {
+            &[]
+        } else {
+            self.radicands.as_slice()
+        };
+
+        let defaults = self.parameters.point(graph, 0);
+        let mut writer = Writer::new(graph, &self.labels, &self.names, defaults);
+        writer.prepare(&[&expanded, radicands].concat())?;
+        for (k, &radicand) in radicands.iter().enumerate() {
+            let symbol = writer.graph.leaf(Leaf::Direction(k));
+            writer.name_root(symbol, radicand)?;
+        }
+        let mut distinct = chained.clone();
+        distinct.sort_by_key(|&node| writer.graph.split(node).1);
+        distinct.dedup_by_key(|node| writer.graph.split(*node).1);
+        writer.name_parts(&distinct);
+
+        let (mut parts, mut texts, mut length) = (chained.into_iter().zip(expanded), Vec::new(), 0);
+        for value in values {
+            let mut sum = Sum::default();
+            for (chained, expanded) in parts.by_ref().take(value.len()) {
+                if expanded == Node::ONE {
+                    sum.0.extend(writer.chained(chained).0);
+                    continue;
+                }
+                let factor = writer.expanded(expanded)?;
+                length += factor.to_string().len();
+                if length > MAX_CHARACTERS {
+                    return Err(GaveUp);
+                } else if chained == Node::ONE {
+                    sum.0.extend(factor.0);
+                } else if chained != Node::ZERO && !factor.0.is_empty() {
+                    sum.0.push(writer.chained(chained).product().times(factor.product()));
+                }
+            }
+            texts.push(sum.to_string());
+        }
+        Ok((writer.definitions, texts))
+    }
+}
+
+pub(super) fn check_size(graph: &Graph, nodes: &[Node]) -> Expanded<()> {
+    if graph.reach(nodes, |_| true).len() > MAX_NODES { Err(GaveUp) } else { Ok(()) }
+}
