@@ -50,6 +50,7 @@ pub struct Unassembled {
 
 impl<'a> Arguments<'a> {
     /// The arguments of most routines.
+    #[inline]
     pub fn new(t: f64, x: &'a [f64], u: &'a [f64]) -> Self {
         Self { t, x, u, ..Self::default() }
     }
@@ -127,7 +128,7 @@ impl Instance {
     /// # Panics
     /// If the program has no such routine, if an argument is too short for it, or if `out` is not of
     /// its [size](Machine::size).
-    #[inline]
+    #[inline(always)]
     pub fn call(&self, role: Role, arguments: Arguments, out: &mut [f64]) {
         #[cfg(feature = "jit")]
         if let Some(code) = self.machine.compiled.get(&self.machine.program, role) {

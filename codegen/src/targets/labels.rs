@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::interface::Dimension;
-use crate::program::{Op, Program, Quantity, Role, Shape, Source, Value};
+use super::statements::Rank;
+use crate::program::{Op, Program, Quantity, Role, Shape, Source, Tape, Value};
 
 /// One scalar for each number of `quantities`, with their units and descriptions.
 pub fn scalars<'a>(quantities: impl IntoIterator<Item = &'a Quantity>) -> Vec<Quantity> {
@@ -75,4 +76,45 @@ impl Labels {
     pub fn results(&self, role: Role) -> &[String] {
         self.results.get(&role).map_or(&[], Vec::as_slice)
     }
+}
+
+/// For each constant that is a short piece of arithmetic on the model's names, that arithmetic. It is
+/// for people: products and sums are not bracketed as they are rounded.
+pub fn formulas(setup: &Tape, labels: &Labels) -> Vec<Option<String>> {
+    const MAX_LENGTH: usize = 70;
+    let named: FxHashMap<Value, &String> = setup.names.iter().map(|(v, name)| (*v, name)).collect();
+    let mut own: Vec<Option<(String, Rank)>> = Vec::new();
+    for op in &setup.ops {
+        let operand = |value: Value, at_least| match (named.get(&value), &own[value.0 as usize]) {
+            (Some(&name), _) => Some(name.clone()),
+            (_, Some((text, rank))) if *rank < at_least => Some(format!("({text})")),
+            (_, formula) => formula.clone().map(|(text, _)| text),
+        };
+        let join = |a, sign, b, [left, right]: [Rank; 2]| {
+            Some((format!("{}{sign}{}", operand(a, left)?, operand(b, right)?), left))
+        };
+        let formula = match *op {
+            Op::Number(number) if number >= 0.0 => Some((number.to_string(), Rank::Atom)),
+            Op::Number(number) => Some((number.to_string(), Rank::Sum)),
+            Op::Read(source, index) => {
+                labels.read(source, index as usize).map(|name| (name.into(), Rank::Atom))
+            }
+            Op::Fallback(given, _) => own[given.0 as usize].clone(),
+            Op::Neg(a) => operand(a, Rank::Product).map(|a| (format!("-{a}"), Rank::Sum)),
+            Op::Add(a, b) => join(a, " + ", b, [Rank::Sum, Rank::Sum]),
+            Op::Sub(a, b) => join(a, " - ", b, [Rank::Sum, Rank::Product]),
+            Op::Mul(a, b) => join(a, "*", b, [Rank::Product, Rank::Product]),
+            Op::Div(a, b) => join(a, "/", b, [Rank::Product, Rank::Atom]),
+            Op::Call(f, a) => {
+                operand(a, Rank::Sum).map(|a| (format!("{}({a})", f.name()), Rank::Atom))
+            }
+            Op::Pow(..) | Op::Atan2(..) | Op::Select(..) => None,
+        };
+        own.push(formula.filter(|(text, _)| text.len() <= MAX_LENGTH));
+    }
+    let formula = |result: &Value| match setup.ops[result.0 as usize] {
+        Op::Read(..) | Op::Fallback(..) => None,
+        _ => own[result.0 as usize].clone().map(|(text, _)| text),
+    };
+    setup.results.iter().map(formula).collect()
 }

@@ -259,8 +259,19 @@ fn bracket(expression: Expression, at_least: Rank) -> Expression {
     }
 }
 
-/// The right side keeps its brackets even in `a + (b + c)`, because rounding tells the two apart.
-fn binary(operator: Operator, left: Expression, right: Expression) -> Expression {
+/// The right side keeps its brackets even in `a - b + (c + d)`, because rounding tells the two apart.
+/// It cannot tell `a * (b * c)` from `b * c * a`, which needs none.
+fn binary(operator: Operator, mut left: Expression, mut right: Expression) -> Expression {
+    let commutes = match operator {
+        Operator::Add => {
+            right.rank() == Rank::Sum && matches!(left.rank(), Rank::Product | Rank::Atom)
+        }
+        Operator::Mul => right.rank() == Rank::Product && left.rank() == Rank::Atom,
+        Operator::Sub | Operator::Div => false,
+    };
+    if commutes {
+        (left, right) = (right, left);
+    }
     let (left_rank, right_rank) = match operator {
         Operator::Add | Operator::Sub if right.rank() == Rank::Negative => (Rank::Sum, Rank::Atom),
         Operator::Add | Operator::Sub => (Rank::Sum, Rank::Product),

@@ -4,6 +4,7 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature, Type, types};
 
+use super::USUAL;
 use super::registers::{Registers, offset};
 use super::sin_cos::sin_cos;
 use crate::program::{Comparison, Function, Op, Tape, Value};
@@ -13,12 +14,13 @@ use crate::schedule::{Angle, Step, is_leaf, steps};
 const REGISTERS: usize = if cfg!(target_arch = "x86_64") { 14 } else { 28 };
 const SIN_COS_REGISTERS: usize = 9;
 
-/// Fills `function`, which takes the table of arrays and writes its results `stride` apart. Gives the
-/// literals that it must find in that table.
+/// Makes `function` an [`Entry`](super::Entry) that writes its results `stride` apart. Gives the
+/// literals that it reads, which must live as long as it does.
 pub fn lower(tape: &Tape, stride: usize, pointer: Type, function: &mut ir::Function) -> Vec<f64> {
-    function.signature.params = vec![AbiParam::new(pointer); 2];
+    function.signature.params = vec![AbiParam::new(pointer); USUAL + 2];
     let entry = function.dfg.make_block();
-    let [table, out] = [(); 2].map(|()| function.dfg.append_block_param(entry, pointer));
+    let [usual @ .., table, out] =
+        [(); USUAL + 2].map(|()| function.dfg.append_block_param(entry, pointer));
     let mut code = FuncCursor::new(function);
     code.insert_block(entry);
 
@@ -27,7 +29,7 @@ pub fn lower(tape: &Tape, stride: usize, pointer: Type, function: &mut ir::Funct
         places[result.0 as usize].push(place * stride);
     }
     let steps = steps(tape);
-    let registers = Registers::new(&mut code, tape, &steps, table);
+    let registers = Registers::new(&mut code, tape, &steps, usual, table);
     let mut lowering = Lowering { code, registers, places, out, pointer };
     for step in &steps {
         match step {

@@ -14,14 +14,16 @@ use cranelift_module::{Module, default_libcall_names};
 use super::Arguments;
 use crate::program::{Layout, Op, Program, Role, Routine, Source};
 
-/// The arrays that compiled code reads, in the order of its table. A routine has no parameters, so
-/// their place is that of its literals.
-const ARRAYS: [Source; 9] = {
+/// The arrays that compiled code reads. The first [`USUAL`] are its arguments, so that most calls
+/// need no table; the others it finds in one.
+const ARRAYS: [Source; 8] = {
     use Source::*;
-    [Parameter, Constant, Time, State, Input, Acceleration, Guess, Free, Direction]
+    [Constant, Time, State, Input, Acceleration, Guess, Free, Direction]
 };
+const USUAL: usize = 4;
 
-type Entry = unsafe extern "C" fn(arrays: *const *const f64, out: *mut f64);
+type Array = *const f64;
+type Entry = unsafe extern "C" fn(Array, Array, Array, Array, table: *const Array, out: *mut f64);
 
 /// The routines that are to be compiled, by the number of their role.
 pub struct Routines(Vec<Option<OnceLock<Option<Code>>>>);
@@ -43,7 +45,8 @@ impl Routines {
 /// A compiled routine.
 pub struct Code {
     entry: Entry,
-    literals: Vec<f64>,
+    /// Whether it runs once, and reads only the usual arrays.
+    is_plain: bool,
     /// How many elements of each of the [`ARRAYS`] it reads.
     lengths: [usize; ARRAYS.len()],
     results: usize,
@@ -51,6 +54,8 @@ pub struct Code {
     columns: usize,
     /// Zeros around a single 1, so that each window of it is a direction.
     unit: Vec<f64>,
+    /// The code holds their address.
+    _literals: Vec<f64>,
     _memory: Memory,
 }
 
@@ -86,7 +91,7 @@ impl Code {
         let columns = if let Layout::Columns(_, columns) = routine.layout { columns } else { 1 };
         let mut context = module.make_context();
         let pointer = module.target_config().pointer_type();
-        let literals = lower::lower(&routine.tape, columns, pointer, &mut context.func);
+        let _literals = lower::lower(&routine.tape, columns, pointer, &mut context.func);
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         module.define_function(id, &mut context).ok()?;
         module.finalize_definitions().ok()?;
@@ -102,31 +107,42 @@ impl Code {
         }
         let unit = (0..2 * columns).map(|place| f64::from(place == columns)).collect();
         let (results, _memory) = (routine.tape.results.len(), Memory(Some(Mutex::new(module))));
-        Some(Self { entry, literals, lengths, results, columns, unit, _memory })
+        let is_plain = columns == 1 && lengths[USUAL..].iter().all(|&length| length == 0);
+        Some(Self { entry, is_plain, lengths, results, columns, unit, _literals, _memory })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn run(&self, constants: &[f64], arguments: &Arguments, out: &mut [f64]) {
-        assert_eq!(out.len(), self.results * self.columns, "wrong number of results");
-        let Arguments { t, x, u, acceleration, guess, free } = arguments;
-        let t = std::slice::from_ref(t);
+        assert!(out.len() == self.results * self.columns, "wrong number of results");
+        let usual = [constants, std::slice::from_ref(&arguments.t), arguments.x, arguments.u];
+        let [constants, t, x, u] = self.checked(0, usual);
+        if self.is_plain {
+            // SAFETY: the code reads only within `lengths`, which leaves the table out, and writes
+            // `results` numbers.
+            return unsafe { (self.entry)(constants, t, x, u, std::ptr::null(), out.as_mut_ptr()) };
+        }
         for column in 0..self.columns {
             let direction = &self.unit[self.columns - column..][..self.columns];
-            let arrays =
-                [&self.literals[..], constants, t, x, u, acceleration, guess, free, direction];
-            let mut table = [std::ptr::null(); ARRAYS.len()];
-            for place in 0..ARRAYS.len() {
-                assert!(arrays[place].len() >= self.lengths[place], "an argument is too short");
-                table[place] = arrays[place].as_ptr();
-            }
-            // SAFETY: the code reads only within `lengths`, and writes `results` numbers that stand
-            // `columns` apart. Both have just been checked.
-            unsafe { (self.entry)(table.as_ptr(), out.as_mut_ptr().wrapping_add(column)) };
+            let table = self.checked(
+                USUAL,
+                [arguments.acceleration, arguments.guess, arguments.free, direction],
+            );
+            let out = out.as_mut_ptr().wrapping_add(column);
+            // SAFETY: as above, and its results stand `columns` apart.
+            unsafe { (self.entry)(constants, t, x, u, table.as_ptr(), out) };
         }
+    }
+
+    /// Pointers to the [`ARRAYS`] from `first` on, which are long enough.
+    #[inline(always)]
+    fn checked(&self, first: usize, [a, b, c, d]: [&[f64]; 4]) -> [Array; 4] {
+        let fits = |array: &[f64], place: usize| array.len() >= self.lengths[first + place];
+        assert!(fits(a, 0) && fits(b, 1) && fits(c, 2) && fits(d, 3), "an argument is too short");
+        [a.as_ptr(), b.as_ptr(), c.as_ptr(), d.as_ptr()]
     }
 }
 
 /// The place of `source` among the [`ARRAYS`].
 fn array(source: Source) -> usize {
-    ARRAYS.iter().position(|&other| other == source).expect("every source is listed")
+    ARRAYS.iter().position(|&other| other == source).expect("only the setup reads parameters")
 }

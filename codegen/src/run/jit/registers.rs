@@ -5,8 +5,8 @@
 use cranelift_codegen::cursor::FuncCursor;
 use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, types};
 
-use super::{ARRAYS, array};
-use crate::program::{Op, Source, Tape, Value};
+use super::{ARRAYS, USUAL, array};
+use crate::program::{Op, Tape, Value};
 use crate::schedule::{Step, is_leaf};
 
 const BYTES: usize = size_of::<f64>();
@@ -27,25 +27,30 @@ pub struct Registers<'a> {
 }
 
 impl<'a> Registers<'a> {
-    /// `table` points at the pointers to the [`ARRAYS`].
-    pub fn new(code: &mut FuncCursor, tape: &'a Tape, steps: &[Step], table: ir::Value) -> Self {
+    /// `usual` point at the first [`ARRAYS`], and `table` at the pointers to the others.
+    pub fn new(
+        code: &mut FuncCursor,
+        tape: &'a Tape,
+        steps: &[Step],
+        usual: [ir::Value; USUAL],
+        table: ir::Value,
+    ) -> Self {
         let pointer = code.func.dfg.value_type(table);
-        let arrays = ARRAYS.map(|source| {
-            let offset = array(source) as u32 * pointer.bytes();
-            code.ins().load(
-                pointer,
-                MemFlagsData::trusted().with_readonly().with_can_move(),
-                table,
-                offset as i32,
-            )
-        });
-        let mut literals = Vec::new();
+        let number = |op: &Op| if let Op::Number(number) = *op { Some(number) } else { None };
+        let literals: Vec<f64> = tape.ops.iter().filter_map(number).collect();
+        let (address, mut places) = (code.ins().iconst(pointer, literals.as_ptr() as i64), 0..);
+        // Only those that the tape reads are looked up, for there may be no table.
+        let mut arrays = [None; ARRAYS.len()];
+        arrays[..USUAL].copy_from_slice(&usual.map(Some));
         let home = |op: &Op| match *op {
-            Op::Read(source, index) => Some((arrays[array(source)], index as usize)),
-            Op::Number(number) => {
-                literals.push(number);
-                Some((arrays[array(Source::Parameter)], literals.len() - 1))
+            Op::Read(source, index) => {
+                let array = arrays[array(source)].get_or_insert_with(|| {
+                    let offset = (array(source) - USUAL) as i32 * pointer.bytes() as i32;
+                    code.ins().load(pointer, MemFlagsData::trusted(), table, offset)
+                });
+                Some((*array, index as usize))
             }
+            Op::Number(_) => Some((address, places.next()?)),
             _ => None,
         };
         let homes = tape.ops.iter().map(home).collect();

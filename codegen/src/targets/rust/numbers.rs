@@ -51,8 +51,8 @@ fn float(name: &str, constant: TokenStream, one: TokenStream, each: TokenStream)
     let ours = [Function::Sin, Function::Cos, Function::Sign];
     let functions =
         Function::ALL.into_iter().filter(|f| !ours.contains(f)).map(|f| ident(f.name()));
-    let selects =
-        [("select_le", quote!(<=)), ("select_lt", quote!(<))].map(|(name, comparison)| {
+    let selects = [("select_le", quote!(<=)), ("select_lt", quote!(<)), ("select_eq", quote!(==))]
+        .map(|(name, comparison)| {
             let name = ident(name);
             quote! {
                 #[inline(always)]

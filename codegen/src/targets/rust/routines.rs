@@ -12,7 +12,7 @@ use super::syntax::{self, KEYWORDS, array, count, ident, index, path};
 use crate::program::{Layout, Program, Role, Routine, Source, Tape};
 use crate::schedule::{Part, split};
 use crate::targets::interface::{Dimension, Returns};
-use crate::targets::labels::Labels;
+use crate::targets::labels::{Labels, formulas};
 use crate::targets::names::Scope;
 use crate::targets::statements::{Body, Expression, Naming, Statement};
 
@@ -129,7 +129,9 @@ impl<'a> Routines<'a> {
             return (unread, quote!(constants: [S; #size]));
         };
         let names = fields.iter().map(|name| ident(name));
-        (syntax::allow_names(fields.iter().map(String::as_str)), quote!(#(#names: S),*))
+        let formulas = formulas(&self.program.setup, &self.labels).into_iter();
+        let docs = formulas.map(|formula| syntax::doc(formula.map(|text| syntax::code(&text))));
+        (syntax::allow_names(fields.iter().map(String::as_str)), quote!(#(#docs #names: S),*))
     }
 
     /// `Model::new`.
@@ -228,7 +230,7 @@ impl<'a> Routines<'a> {
         unpacked.extend(self.fields.is_none().then_some(Source::Constant));
         let results = match job.role {
             Some(role) => self.labels.results(role),
-            None => &[],
+            None => self.fields().unwrap_or_default(),
         };
         let naming = Naming { scope: &self.scope, labels: &self.labels, unpacked: &unpacked };
         naming.body(job.tape, part, results)

@@ -128,9 +128,13 @@ pub fn prose(text: &str) -> TokenStream {
     doc(crate::targets::text::wrap(text, 80))
 }
 
+/// `text` as code in Markdown.
+pub fn code(text: &str) -> String {
+    format!("`{}`", comment(text).replace('`', "'"))
+}
+
 /// One line of Markdown, in which the model's text is never markup: "`m` in `kg`: the mass".
 pub fn describe(quantity: &Quantity) -> String {
-    let code = |text: &str| format!("`{}`", comment(text).replace('`', "'"));
     let mut line = code(&quantity.name);
     if let Some(unit) = &quantity.unit {
         line += &format!(" in {}", code(unit));
