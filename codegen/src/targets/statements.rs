@@ -14,6 +14,9 @@ use crate::schedule::{Angle, Part, Step, is_leaf};
 /// About how many characters an expression may take.
 const MAX_WIDTH: usize = 64;
 
+/// So many named reads make a list at the top. More than that each wait for their first use.
+const MAX_AT_TOP: usize = 12;
+
 /// An expression whose brackets are explicit: print it as it stands, with the usual precedence.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expression {
@@ -107,7 +110,9 @@ impl Naming<'_> {
         let labels: Vec<&str> = unpacked.iter().map(|&(.., label)| label).collect();
         for (&(_, _, value, _), name) in unpacked.iter().zip(writer.scope.claim_all(&labels)) {
             writer.names.insert(value, name);
-            writer.bind(value);
+            if unpacked.len() <= MAX_AT_TOP {
+                writer.bind(value);
+            }
         }
 
         let named = tape.results.iter().zip(results).chain(tape.names.iter().map(|(v, n)| (v, n)));
@@ -118,11 +123,13 @@ impl Naming<'_> {
             writer.keep(value, Expression::Scratch(slot), 7);
         }
         for step in &part.steps {
+            step.operands(tape).into_iter().for_each(|operand| writer.unpack(operand));
             match step {
                 Step::One(value) => writer.operation(*value, uses.get(value) == Some(&1)),
                 Step::SinCos(angles) => writer.sin_cos(angles),
             }
         }
+        part.results.iter().for_each(|&(result, _)| writer.unpack(result));
         let placed = |values: &[(Value, usize)]| {
             values.iter().map(|&(value, place)| (place, writer.take(value))).collect()
         };
@@ -170,6 +177,13 @@ impl Writer<'_> {
         let expression = self.take(value);
         let name = self.declare(value);
         self.statements.push(Statement::Let(name, expression));
+    }
+
+    /// Binds `value` if it is a named read that is not yet bound.
+    fn unpack(&mut self, value: Value) {
+        if self.names.contains_key(&value) {
+            self.bind(value);
+        }
     }
 
     fn sin_cos(&mut self, angles: &[Angle<Value, Value>]) {

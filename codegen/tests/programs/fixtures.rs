@@ -163,9 +163,9 @@ pub fn long() -> Program {
     };
     let mut program = skeleton("long", &["a", "b", "d"], (1..=210).map(member).collect());
     let parameters: Vec<_> = (0..210).map(|index| (Source::Parameter, index)).collect();
-    program.setup = noise(&parameters, 220, 4100, 0);
+    program.setup = noise(&parameters, 220, 1100, 0);
     for role in [Role::Rhs, Role::Energy, Role::MassMatrix, Role::StateJacobian] {
-        let routine = noisy_routine(&program, role, 4100).expect("these roles always have one");
+        let routine = noisy_routine(&program, role, 1100).expect("these roles always have one");
         program.routines.insert(role, routine);
     }
     filled(program, 5)

@@ -1,6 +1,6 @@
 //! The sine and cosine of generated Rust, operation for operation, on vectors of two angles.
 
-use std::f64::consts::FRAC_2_PI;
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_4};
 
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::FloatCC;
@@ -15,9 +15,18 @@ use crate::targets::rust::sin_cos::{
 /// The vectors of the sines and of the cosines of one or two angles.
 pub fn sin_cos(code: &mut FuncCursor, pointer: Type, angles: &[Value]) -> [Value; 2] {
     let vector = pack(code, angles);
-    let (pair, accurate) = Vectors(code).by_quadrant(vector);
-
     let [careful, done] = [(); 2].map(|()| code.func.dfg.make_block());
+    if let [angle] = *angles {
+        let [small, large] = [(); 2].map(|()| code.func.dfg.make_block());
+        let (size, limit) = (code.ins().fabs(angle), code.ins().f64const(FRAC_PI_4));
+        let is_small = code.ins().fcmp(FloatCC::LessThan, size, limit);
+        code.ins().brif(is_small, small, &[], large, &[]);
+        code.insert_block(small);
+        let pair = Vectors(code).near_zero(vector);
+        code.ins().jump(done, &pair.map(Into::into));
+        code.insert_block(large);
+    }
+    let (pair, accurate) = Vectors(code).by_quadrant(vector);
     let accurate = code.ins().vall_true(accurate);
     code.ins().brif(accurate, done, &pair.map(Into::into), careful, &[]);
 

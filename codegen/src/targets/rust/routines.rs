@@ -17,9 +17,9 @@ use crate::targets::names::Scope;
 use crate::targets::statements::{Body, Expression, Naming, Statement};
 
 /// A longer tape is cut into short parts. They compile in linear time, and run faster too, since
-/// LLVM then has few values to spill.
-const MAX_OPERATIONS: usize = 4000;
-const PART_OPERATIONS: usize = 400;
+/// LLVM then has fewer values to spill.
+const MAX_OPERATIONS: usize = 1000;
+const PART_OPERATIONS: usize = 200;
 
 /// More constants than these are kept in an array, since rustc finds a field by going through all.
 const MAX_FIELDS: usize = 200;
