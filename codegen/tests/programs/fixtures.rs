@@ -114,6 +114,7 @@ const NAMES: &str = "m M type type_ self Self lambda double end in is var new p 
 pub fn bare() -> Program {
     let mut program = skeleton("bare", &["q"], vec![]);
     program.requirements.clear();
+    program.routines.insert(Role::Energy, list(|b| vec![b.number(0.0)]));
     filled(program, 1)
 }
 

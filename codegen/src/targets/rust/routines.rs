@@ -6,7 +6,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{Expr, ImplItemFn, Stmt, parse_quote};
 
-use super::block::{Block, Finished, RESERVED, argument};
+use super::block::{Block, Finished, RESERVED, argument, number};
 use super::params::Params;
 use super::syntax::{self, KEYWORDS, array, count, ident, index, path};
 use crate::program::{Layout, Program, Role, Routine, Source, Tape};
@@ -252,6 +252,13 @@ impl<'a> Routines<'a> {
         }
         let mut block = self.block();
         block.write(&statements, []);
+        // A local `zero` or `one` would be bound only to be returned.
+        if let ([], &[Expression::Number(only @ (0.0 | 1.0))]) =
+            (&signature.sizes[..], &results[..])
+        {
+            block.push(Stmt::Expr(number(only), None));
+            return block;
+        }
         let mut results = results.iter().map(|result| block.expression(result));
         let result = match (job.layout, &signature.sizes[..]) {
             (_, []) => results.next().expect("a scalar routine has a result"),
