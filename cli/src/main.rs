@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{check, completions, eval, generate, modes, new, simulate, sweep};
+use commands::{check, completions, eval, generate, modes, new, simulate, sweep, view};
 use outcome::Fault;
 
 /// Equations of motion from energies: derived, checked, integrated and printed as code
@@ -45,6 +45,7 @@ enum Command {
     Generate(generate::Args),
     Sweep(sweep::Args),
     Modes(modes::Args),
+    View(view::Args),
     Completions(completions::Args),
 }
 
@@ -63,6 +64,7 @@ fn main() -> ExitCode {
         Command::Generate(args) => args.run(),
         Command::Sweep(args) => args.run(),
         Command::Modes(args) => args.run(),
+        Command::View(args) => args.run(),
         Command::Completions(args) => args.run(Cli::command()),
     };
     ExitCode::from(outcome.unwrap_or_else(Fault::report) as u8)

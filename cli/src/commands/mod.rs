@@ -13,3 +13,4 @@ pub mod modes;
 pub mod new;
 pub mod simulate;
 pub mod sweep;
+pub mod view;

@@ -13,3 +13,4 @@ mod new;
 mod simulate;
 mod sweep;
 mod usage;
+mod view;

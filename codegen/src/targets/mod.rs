@@ -5,6 +5,7 @@
 //! 2. `statements` turns each tape into named statements of readable size.
 //! 3. `names` makes identifiers of the model's names, and `text` makes comments of its descriptions.
 
+pub mod javascript;
 pub mod rust;
 
 mod interface;

@@ -1,0 +1,133 @@
+// What the animation looks at, and from where.
+
+import { shapesAt } from "./figures.js";
+
+/** @import { Run } from "../motion/run.js" */
+/** @import { Point, Shape } from "./figures.js" */
+
+/** @typedef {{yaw: number, pitch: number}} Bearing  Of the eye, for a scene in space. */
+
+/** How many moments of a run the view is fitted to. */
+const MOMENTS = 160;
+
+/** The camera follows a mechanism that ranges over more than so many times its own size. */
+const ROAMING = 6;
+
+/** Pixels around the picture. */
+const BORDER = 22;
+
+/** A rectangle that grows around what it is given. */
+class Bounds {
+  least = [Infinity, Infinity];
+  most = [-Infinity, -Infinity];
+
+  /** @param {number[]} point */
+  add(point) {
+    if (!Number.isFinite(point[0] + point[1])) return;
+    for (let axis = 0; axis < 2; axis++) {
+      this.least[axis] = Math.min(this.least[axis], point[axis]);
+      this.most[axis] = Math.max(this.most[axis], point[axis]);
+    }
+  }
+
+  get size() {
+    return [0, 1].map((axis) => Math.max(0, this.most[axis] - this.least[axis]));
+  }
+
+  get middle() {
+    return [0, 1].map((axis) => (this.least[axis] + this.most[axis]) / 2 || 0);
+  }
+}
+
+export class Camera {
+  /** The height of the lowest point, in a scene in space. */
+  floor = Infinity;
+  #all = new Bounds();
+  /** For each axis of the picture, whether the camera moves with the mechanism. */
+  #follows;
+  /** The extent to show. */
+  #size;
+  /** The directions in space of the picture's axes. */
+  #axes = [
+    [1, 0, 0],
+    [0, 1, 0],
+  ];
+
+  /**
+   * Fits the view to a run.
+   * @param {Run} run
+   * @param {Bearing | null} bearing  None for a scene in the plane.
+   */
+  constructor(run, bearing) {
+    if (bearing) {
+      const [[sy, sp], [cy, cp]] = [Math.sin, Math.cos].map((f) => [
+        f(bearing.yaw),
+        f(bearing.pitch),
+      ]);
+      this.#axes = [
+        [cy, sy, 0],
+        [-sy * sp, cy * sp, cp],
+      ];
+    }
+    // The end of a run that blows up is no place to look.
+    const moments = run.failure ? 1 : Math.min(MOMENTS, run.count);
+    const roamed = new Bounds();
+    let body = 0;
+    for (let moment = 0; moment < moments; moment++) {
+      // Steps of the golden ratio cannot fall in with a period.
+      const fraction = moment === 1 ? 1 : (moment * 0.618_033_988_75) % 1;
+      const shapes = shapesAt(run, run.sample(Math.round(fraction * (run.count - 1))));
+      for (const { points } of shapes) {
+        for (const point of points) {
+          this.#all.add(this.#flatten(point));
+          if (point[2] < this.floor) this.floor = point[2];
+        }
+      }
+      const moving = this.#mechanismBounds(shapes);
+      body = Math.max(body, ...moving.size);
+      roamed.add(moving.middle);
+    }
+    const roams = roamed.size.map((range) => body > 0 && range > ROAMING * body);
+    this.#follows = bearing && roams.includes(true) ? [true, true] : roams;
+    this.#size = this.#all.size.map((size, axis) => (this.#follows[axis] ? 4 * body : size));
+  }
+
+  /** @param {Point} point */
+  #flatten([x, y, z]) {
+    const [a, b] = this.#axes;
+    return [a[0] * x + a[1] * y + a[2] * z, b[0] * x + b[1] * y + b[2] * z];
+  }
+
+  /** @param {Shape[]} shapes */
+  #mechanismBounds(shapes) {
+    const bounds = new Bounds();
+    for (const { kind, points } of shapes) {
+      if (kind !== "ground") points.forEach((point) => bounds.add(this.#flatten(point)));
+    }
+    return bounds;
+  }
+
+  /**
+   * The view of one moment.
+   * @param {Shape[]} shapes
+   * @param {number} width  Of the picture.
+   * @param {number} height
+   */
+  view(shapes, width, height) {
+    const fitted = Math.min(
+      (width - 2 * BORDER) / this.#size[0],
+      (height - 2 * BORDER) / this.#size[1],
+    );
+    /** Pixels for a unit of length. */
+    const scale = Number.isFinite(fitted) ? fitted : 100;
+    const [fixed, moving] = [this.#all.middle, this.#mechanismBounds(shapes).middle];
+    const [across, up] = [0, 1].map((axis) => (this.#follows[axis] ? moving : fixed)[axis]);
+    const project = (/** @type {Point} */ point) => {
+      const [a, b] = this.#flatten(point);
+      return [width / 2 + (a - across) * scale, height / 2 - (b - up) * scale];
+    };
+    return { scale, project, width, height };
+  }
+}
+
+/** @typedef {ReturnType<Camera["view"]>} View */

@@ -1,0 +1,171 @@
+// A plot of some columns over time.
+
+import { element, fill, math } from "../dom.js";
+import { rounded } from "../format.js";
+import { colour } from "../surface.js";
+import { padded, paintFrame } from "./axes.js";
+import { Chart, legendKey } from "./chart.js";
+import { listenToKeys, listenToPointer } from "./gestures.js";
+
+/** @import { Clock } from "../clock.js" */
+/** @import { Child } from "../dom.js" */
+/** @import { Run } from "../motion/run.js" */
+/** @import { Context } from "../surface.js" */
+/** @import { Axis } from "./axes.js" */
+
+/**
+ * @typedef {object} Curve
+ * @property {Run} run
+ * @property {number} column
+ * @property {number} scale  What its values are multiplied by.
+ * @property {string} colour
+ */
+
+export class HistoryPlot {
+  chart = new Chart((context) => this.#paint(context));
+  #clock;
+  #cursor = element("div", { class: "cursor" });
+  /** @type {Curve[]} The first is of the shown model, and lies on top. */
+  #curves = [];
+  /** @type {HTMLElement[]} */
+  #readings = [];
+  /** @type {Axis | null} */
+  #time = null;
+
+  /**
+   * @param {Clock} clock
+   * @param {string} subject  For those who cannot see it.
+   */
+  constructor(clock, subject) {
+    this.#clock = clock;
+    const { frame } = this.chart;
+    frame.ariaLabel = `${subject} over time. Arrows move the cursor, + and − zoom, 0 shows all.`;
+    frame.append(this.#cursor);
+    this.chart.label("across", [math("t")], "s");
+    listenToPointer(frame, clock, (pixel) => this.#time?.value(pixel) ?? clock.from);
+    listenToKeys(frame, clock);
+  }
+
+  /** @param {{colour: string, label: Child[]}[]} keys  One for each curve. */
+  setLegend(keys) {
+    this.#readings = keys.map(() => element("b"));
+    fill(
+      this.chart.legend,
+      ...keys.map((key, i) => legendKey(key.colour, ...key.label, this.#readings[i])),
+    );
+  }
+
+  /** @param {Curve[]} curves */
+  show(curves) {
+    this.#curves = curves;
+    this.chart.surface.refresh();
+  }
+
+  moveCursor() {
+    const { cursor, from, to } = this.#clock;
+    this.#cursor.hidden = cursor < from || cursor > to;
+    this.#cursor.style.transform = `translateX(${this.#time?.pixel(cursor) ?? 0}px)`;
+    this.#curves.forEach(({ run, column, scale }, i) => {
+      this.#readings[i].textContent = rounded((run.at(cursor)?.[column] ?? NaN) * scale);
+    });
+  }
+
+  /** @param {Context} context */
+  #paint(context) {
+    if (this.#curves.length === 0) return;
+    const { from, to } = this.#clock;
+    const { surface } = this.chart;
+    const lines = this.#curves.map((curve) => thinned(curve, from, to, surface.width));
+    // A compared run that blows up must not flatten the shown one.
+    const sound = lines.filter((_, i) => !this.#curves[i].run.failure);
+    const fitted = sound.length > 0 && !this.#curves[0].run.failure ? sound : lines;
+    const least = Math.min(...fitted.map((line) => line.least));
+    const most = Math.max(...fitted.map((line) => line.most));
+    const { x, y } = paintFrame(context, surface, [from, to], padded(least, most));
+    this.#time = x;
+
+    shadeInvalid(context, this.#curves[0].run, x, surface.height);
+    for (let i = lines.length - 1; i >= 0; i--) {
+      const { points } = lines[i];
+      context.beginPath();
+      for (let k = 0; k < points.length; k += 2) {
+        if (Number.isFinite(points[k + 1]))
+          context.lineTo(x.pixel(points[k]), y.pixel(points[k + 1]));
+        else {
+          stroke(context, this.#curves[i].colour);
+          context.beginPath();
+        }
+      }
+      stroke(context, this.#curves[i].colour);
+    }
+    this.moveCursor();
+  }
+}
+
+/**
+ * @param {Context} context
+ * @param {string} name  Of the colour.
+ */
+export function stroke(context, name, width = name === "compared" ? 1 : 1.5) {
+  context.strokeStyle = colour(name);
+  context.lineWidth = width;
+  context.stroke();
+}
+
+/**
+ * The times and values of a curve in a window. Of the samples in one pixel it keeps the lowest and
+ * the highest, so that no peak is lost.
+ * @param {Curve} curve
+ * @param {number} from
+ * @param {number} to
+ * @param {number} pixels
+ */
+function thinned({ run, column, scale }, from, to, pixels) {
+  const { samples, width } = run;
+  const [first, last] = [run.sampleBefore(from), Math.min(run.sampleBefore(to) + 1, run.count - 1)];
+  const perPixel = (to - from) / pixels / (run.grid.time(run.stride) - run.grid.start);
+  const bucket = Math.max(1, Math.floor(perPixel));
+  /** @type {number[]} */
+  const points = [];
+  let [least, most] = [Infinity, -Infinity];
+  const keep = (/** @type {number} */ place) => {
+    const value = samples[place] * scale;
+    points.push(samples[place - column], value);
+    if (Number.isFinite(value)) [least, most] = [Math.min(least, value), Math.max(most, value)];
+  };
+  for (let start = first; start <= last; start += bucket) {
+    let low = start * width + column;
+    let high = low;
+    const end = Math.min(start + bucket, last + 1) * width;
+    for (let place = low; place < end; place += width) {
+      if (samples[place] < samples[low]) low = place;
+      if (samples[place] > samples[high]) high = place;
+    }
+    keep(Math.min(low, high));
+    if (low !== high) keep(Math.max(low, high));
+  }
+  return { points, least, most };
+}
+
+/**
+ * Shades where a requirement fails, and all that follows a blow-up.
+ * @param {Context} context
+ * @param {Run} run
+ * @param {Axis} x
+ * @param {number} height
+ */
+function shadeInvalid(context, run, x, height) {
+  const lost = run.failure ? [{ from: run.reached, to: run.grid.end }] : [];
+  context.beginPath();
+  for (const stretches of [...run.validity.failures, lost]) {
+    let covered = -Infinity;
+    for (const { from, to } of stretches) {
+      if (to < x.least || from > x.most || x.pixel(to) < covered) continue;
+      const left = x.pixel(Math.max(from, x.least));
+      covered = Math.max(x.pixel(Math.min(to, x.most)), left + 1);
+      context.rect(left, 0, covered - left, height);
+    }
+  }
+  context.fillStyle = colour("invalid");
+  context.fill();
+}

@@ -1,0 +1,87 @@
+// The typeset equations, and the terms in which models differ.
+
+import { content } from "../content.js";
+import { element, fill, math, part } from "../dom.js";
+
+/** @import { Judgement, Model } from "../content.js" */
+/** @import { Run } from "../motion/run.js" */
+
+const VERDICTS = {
+  proved: "agrees, proved",
+  agrees_numerically: "agrees numerically",
+  differs: "differs",
+};
+
+/** @type {Record<string, string>} */
+const TERM_KINDS = { missing: "missing", extra: "extra", coefficient: "other coefficient" };
+
+let equationsShown = "";
+
+/** @param {Run[]} runs  The shown one, and any compared one. */
+export function showEquations(runs) {
+  const wanted = JSON.stringify(
+    runs.map(({ name, mechanism }) => [name, mechanism.variant.outline]),
+  );
+  if (wanted === equationsShown) return;
+  equationsShown = wanted;
+
+  const blocks = runs.flatMap(({ name, mechanism }) => {
+    const lines = mechanism.outline.equations.map((line) =>
+      element("p", { class: "equation" }, math(line)),
+    );
+    const lack = element("p", { class: "note" }, "They are too long to show here.");
+    return [
+      runs.length > 1 && element("h3", {}, name),
+      lines.length > 0 ? scrolling(...lines) : lack,
+    ];
+  });
+  fill(part("equations", HTMLElement), ...blocks);
+
+  const others = content.models
+    .slice(1)
+    .filter(({ name }) => runs.some((run) => run.name === name));
+  part("differences", HTMLElement).hidden = others.length === 0;
+  fill(part("diff", HTMLElement), ...others.flatMap(diffOf));
+}
+
+/** @param {...Node} children */
+function scrolling(...children) {
+  return element("div", { class: "scroll", tabindex: "0" }, ...children);
+}
+
+/** @param {Model} model */
+function diffOf({ name, diff }) {
+  const heading = element("h3", {}, `${name} against ${content.models[0].name}`);
+  if (!diff)
+    return [heading, element("p", { class: "note" }, "These two cannot be compared by terms.")];
+  return [heading, ...diff.items.flatMap((item) => judgementOf(item, name))];
+}
+
+/**
+ * @param {Judgement} item
+ * @param {string} model  Whose equation it is.
+ */
+function judgementOf({ name, verdict, against, factor, terms, unit_errors }, model) {
+  const times = factor && factor !== "1" ? [" times ", math(factor)] : [];
+  const basis = against ? ["against the equation of ", math(against), ...times] : [];
+  const lead = element(
+    "p",
+    { class: "judgement" },
+    element("code", {}, name),
+    element("span", { class: `verdict ${verdict}` }, VERDICTS[verdict]),
+    element("span", { class: "note" }, ...basis),
+  );
+  const titles = ["Term", `In ${content.models[0].name}`, `In ${model}`, ""];
+  const rows = terms.map(({ kind, term, derived, stated }) => {
+    const cells = [term, derived, stated].map((text) => element("td", {}, math(text)));
+    return element("tr", {}, ...cells, element("td", { class: "note" }, TERM_KINDS[kind] ?? kind));
+  });
+  const table = element(
+    "table",
+    { class: "terms" },
+    element("thead", {}, element("tr", {}, ...titles.map((title) => element("th", {}, title)))),
+    element("tbody", {}, ...rows),
+  );
+  const clashes = unit_errors.map((error) => element("p", { class: "complaint" }, error));
+  return [lead, rows.length > 0 && scrolling(table), ...clashes];
+}

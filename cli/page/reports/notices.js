@@ -1,0 +1,72 @@
+// Warnings: where a run is not to be trusted, and why.
+
+import { element, fill, part } from "../dom.js";
+import { rounded } from "../format.js";
+
+/** @import { Run } from "../motion/run.js" */
+
+/** @typedef {{lead: string, text: string, isMinor?: boolean}} Notice */
+
+/** The energy of a conservative model may vary by this share of the energies' swing. */
+const DRIFT = 1e-3;
+
+/** @param {Notice[]} notices */
+export function showNotices(notices) {
+  const made = notices.map(({ lead, text, isMinor }) =>
+    element(
+      "p",
+      { class: isMinor ? "notice minor" : "notice" },
+      element("b", {}, lead),
+      ` ${text}`,
+    ),
+  );
+  const list = part("notices", HTMLElement);
+  // Screen readers would repeat what is put there again.
+  if (list.textContent !== made.map((notice) => notice.textContent).join("")) fill(list, ...made);
+}
+
+/**
+ * @param {Run[]} runs  The shown one, and any compared one.
+ * @returns {Notice[]}
+ */
+export function noticesOf(runs) {
+  return runs.flatMap((run, place) => {
+    const notices = [...violations(run), ...breakdown(run)];
+    if (place === 0) return notices;
+    return notices.map(({ lead, text }) => ({
+      lead: `In ${run.name}: ${lead}`,
+      text,
+      isMinor: true,
+    }));
+  });
+}
+
+/** @param {Run} run */
+function violations({ mechanism, validity }) {
+  const broken = mechanism.outline.requirements.flatMap((requirement, i) =>
+    validity.failures[i].slice(0, 1).map(({ from }) => ({ ...requirement, from })),
+  );
+  return broken
+    .sort((a, b) => a.from - b.from)
+    .map(({ name, description, from }) => ({
+      lead: `At t = ${rounded(from)} s, ${description ?? "the model stops being valid"}.`,
+      text: `The requirement “${name}” fails, so what follows is not the real motion.`,
+    }));
+}
+
+/** @param {Run} run */
+function breakdown({ failure, reached, mechanism, measures, width }) {
+  const advice = "Try a smaller step.";
+  if (failure) {
+    return [
+      { lead: `The run blows up at t = ${rounded(reached)} s:`, text: `${failure}. ${advice}` },
+    ];
+  }
+  const columns = mechanism.outline.energies.map((_, i) => width - 1 - i);
+  const [drift, ...swings] = columns.map((column) => measures.swing(column));
+  const rounding = 1e-9 * Math.max(1e-6, ...columns.map((column) => measures.peak(column)));
+  const isDrifting = swings.length > 1 && drift > Math.max(DRIFT * Math.max(...swings), rounding);
+  if (!mechanism.variant.conservesEnergy || !isDrifting) return [];
+  const text = `It varies by ${rounded(drift, 2)}, although the model conserves it. ${advice}`;
+  return [{ lead: "The energy drifts.", text }];
+}

@@ -1,0 +1,200 @@
+//! All that a page knows of its models. `cli/page/content.js` gives the same types to the page.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use eulagrange_codegen::program::{Preset, Program, Role, Shape};
+use eulagrange_codegen::targets::javascript;
+use eulagrange_language::{Model, Quantity, Request, latex};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::model::{Loaded, state, time};
+use crate::outcome::Fault;
+
+const ROLES: [Role; 13] = {
+    use Role::*;
+    [
+        Parameters,
+        Start,
+        Assemble,
+        Assembled,
+        DefaultInputs,
+        Rhs,
+        Project,
+        Multipliers,
+        Outputs,
+        Energies,
+        Energy,
+        Margins,
+        Drawings,
+    ]
+};
+
+#[derive(Default, Serialize)]
+pub struct Content {
+    /// The case that the page opens with.
+    case: Option<String>,
+    times: Times,
+    models: Vec<Entry>,
+    /// Names and units. Like the functions, each is stored once, since most cases share them.
+    outlines: Vec<Value>,
+    /// MathML for each name, equation and term.
+    math: BTreeMap<String, String>,
+    /// JavaScript.
+    #[serde(skip)]
+    pub functions: Vec<String>,
+}
+
+/// What the page opens with, in seconds.
+#[derive(Default, Serialize)]
+pub struct Times {
+    pub duration: f64,
+    pub step: f64,
+    pub every: f64,
+}
+
+#[derive(Serialize)]
+struct Entry {
+    /// No other model on the page has it.
+    name: String,
+    title: Option<String>,
+    /// As the file states it, and then in each case.
+    variants: Vec<Variant>,
+    /// Against the first model.
+    diff: Option<Value>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Variant {
+    case: Option<String>,
+    outline: usize,
+    /// For each number of the parameters: its default, `"follows"` or `"missing"`.
+    defaults: Vec<Value>,
+    start_time: f64,
+    free: Vec<bool>,
+    conserves_energy: bool,
+    setup: usize,
+    routines: BTreeMap<Role, usize>,
+}
+
+impl Content {
+    pub fn new(case: Option<String>, times: Times) -> Self {
+        Self { case, times, ..Self::default() }
+    }
+
+    pub fn title(&self) -> &str {
+        self.models.first().map_or("", |first| first.title.as_ref().unwrap_or(&first.name))
+    }
+
+    /// Derives the model at `path` as it stands and in each of its cases.
+    pub fn add(
+        &mut self,
+        path: &Path,
+        request: &Request,
+        model: &Model,
+        diff: Option<Value>,
+    ) -> Result<(), Fault> {
+        let mut variants = Vec::new();
+        for case in [None].into_iter().chain(model.cases.iter().cloned().map(Some)) {
+            let loaded = Loaded::new(path, &Request { case: case.clone(), ..request.clone() })?;
+            variants.push(self.variant(case, &loaded.program()?));
+        }
+        let items = diff.iter().filter_map(|diff| diff["items"].as_array()).flatten();
+        for item in items {
+            let terms = item["terms"].as_array().into_iter().flatten();
+            let texts = terms.flat_map(|term| ["term", "derived", "stated"].map(|key| &term[key]));
+            let texts = texts.chain([&item["factor"], &item["against"]]);
+            texts.filter_map(Value::as_str).for_each(|text| self.typeset(text));
+        }
+        let mut name = model.name.clone();
+        for number in 2.. {
+            if self.models.iter().all(|other| other.name != name) {
+                break;
+            }
+            name = format!("{} ({number})", model.name);
+        }
+        self.models.push(Entry { name, title: model.title.clone(), variants, diff });
+        Ok(())
+    }
+
+    fn variant(&mut self, case: Option<String>, program: &Program) -> Variant {
+        let defaults = program.parameters.iter().flat_map(|parameter| {
+            (0..parameter.quantity.shape.size()).map(|place| match &parameter.default {
+                Preset::Numbers(numbers) => json!(numbers[place]),
+                Preset::Follows => json!("follows"),
+                Preset::Missing => json!("missing"),
+            })
+        });
+        let outline = self.outline(program);
+        let javascript::Functions { setup, routines } = javascript::print(program, &ROLES);
+        let mut function = |code| place_in(&mut self.functions, code);
+        Variant {
+            case,
+            outline: place_in(&mut self.outlines, outline),
+            defaults: defaults.collect(),
+            start_time: program.start_time,
+            free: program.free.clone(),
+            conserves_energy: program.conserves_energy,
+            setup: function(setup),
+            routines: routines.into_iter().map(|(role, code)| (role, function(code))).collect(),
+        }
+    }
+
+    fn outline(&mut self, program: &Program) -> Value {
+        program.equations.iter().for_each(|equation| self.typeset(equation));
+        let parameters: Vec<_> = program.parameters.iter().map(|p| p.quantity.clone()).collect();
+        let drawings = program.drawings.iter().map(|drawing| {
+            let sizes: Vec<_> = drawing.arguments.iter().copied().map(Shape::size).collect();
+            json!({ "figure": drawing.figure, "sizes": sizes })
+        });
+        // The energy has the unit of its parts, which is the joule where they have any.
+        let has_units = program.coordinates.iter().any(|q| q.unit.is_some());
+        let in_joules = |energy: &Quantity| Quantity {
+            unit: energy.unit.clone().or_else(|| has_units.then(|| "J".into())),
+            ..energy.clone()
+        };
+        let total = Quantity::scalar("energy");
+        let energies: Vec<_> = program.energies.iter().chain([&total]).map(in_joules).collect();
+        json!({
+            "time": self.scalars(&[time()])[0],
+            "parameters": self.scalars(&parameters),
+            "state": self.scalars(&state(&program.coordinates)),
+            "inputs": self.scalars(&program.inputs),
+            "multipliers": self.scalars(&program.constraints),
+            "outputs": self.scalars(&program.outputs),
+            "energies": self.scalars(&energies),
+            "requirements": program.requirements,
+            "drawings": drawings.collect::<Vec<_>>(),
+            "equations": program.equations,
+        })
+    }
+
+    /// An entry for each number of these quantities.
+    fn scalars(&mut self, quantities: &[Quantity]) -> Vec<Value> {
+        let mut scalars = Vec::new();
+        for quantity @ Quantity { unit, description, .. } in quantities {
+            for name in quantity.labels() {
+                self.typeset(&name);
+                scalars.push(json!({ "name": name, "unit": unit, "description": description }));
+            }
+        }
+        scalars
+    }
+
+    /// The page shows as plain text what has no MathML.
+    fn typeset(&mut self, text: &str) {
+        if !self.math.contains_key(text) {
+            self.math.extend(latex::mathml(text).map(|mathml| (text.to_owned(), mathml)));
+        }
+    }
+}
+
+/// Where `item` is in `list`, which gains it if it is new.
+fn place_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|known| *known == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}

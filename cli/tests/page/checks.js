@@ -1,0 +1,213 @@
+// `node checks.js CHECK PAGE.html`. The tests in ../commands/view.rs build the pages and call this.
+
+import assert from "node:assert/strict";
+import { assertClose, withPage } from "./browser.js";
+
+/** The colour of the first plot near its top edge, at a fraction of its width. */
+function isShaded(page, fraction) {
+  return page.$eval(
+    ".chart canvas",
+    (canvas, at) => {
+      const [red, green] = canvas.getContext("2d").getImageData(at * canvas.width, 8, 1, 1).data;
+      return red > green + 50;
+    },
+    fraction,
+  );
+}
+
+const CHECKS = {
+  // On the groove, compared with its linear model.
+
+  async resonance(user) {
+    await user.choose("Case", "parametric");
+    assert.equal(await user.field("theta").inputValue(), "1");
+    assert.deepEqual(await user.measure("peak of θ"), [31.14, 1]);
+    const [, linear] = await user.measure("period of θ");
+    assertClose(linear, 2 * Math.PI * Math.sqrt((1.5 * 0.5) / 9.81), 1e-3);
+    assert.equal(await user.notices(), "");
+
+    await user.choose("Model", "groove_linear");
+    assert.deepEqual(await user.measure("peak of θ"), [1, 31.14]);
+    await user.choose("Model", "groove");
+    await user.type("k", "200");
+    const [detuned] = await user.measure("peak of θ");
+    assert(detuned >= 1 && detuned < 2, `${detuned}°`);
+  },
+
+  async liftOff(user, page) {
+    await user.choose("Case", "model1");
+    await user.type("duration", "1");
+    assert.equal(await user.notices(), "");
+    assert(!(await isShaded(page, 0.11)));
+    // The block starts with a downward acceleration of k y/(M + m) > g.
+    await user.type("y", "0.6");
+    assert.match(await user.notices(), /At t = 0 s, the cylinder lifts off/);
+    assert((await isShaded(page, 0.11)) && !(await isShaded(page, 0.7)));
+  },
+
+  async entries(user, page) {
+    await user.type("theta", "0.25*180/pi");
+    assertClose((await user.table()).theta[0], 0.25, 1e-12);
+    const before = await user.picture(".chart");
+    for (const [name, text, why] of [
+      ["k", "2*", /missing at the end/],
+      ["k", "0,5", /with a point/],
+      ["k", "1/0", /not a finite number/],
+      ["k", "constructor(1)", /not known/],
+      ["y", "2 pi", /operator/],
+      ["theta", "30*deg", /in degrees already/],
+      ["step", "-1", /more than 0/],
+      ["m", "0", /not finite/],
+    ]) {
+      await user.type(name, text);
+      assert.match(await user.complaint(name), why);
+      assert.equal(await user.picture(".chart"), before);
+    }
+    await user.type("m", "-2^2 + 2**3^0*(1 + 1.5e0)");
+    assert.equal(await user.complaint("m"), null);
+    await page.click("#reset");
+    await user.settle();
+    assert.equal(await user.complaint("k"), null);
+    assert.equal(await user.field("k").inputValue(), "100");
+  },
+
+  async address(user, page) {
+    await user.choose("Case", "model2");
+    await user.choose("Compare with", "");
+    await user.type("theta'", "1/8 + 1/8");
+    await page.waitForFunction(() => location.hash.includes("set.theta"));
+    await page.reload();
+    await user.settle();
+    assert.equal(await user.field("R").inputValue(), "3");
+    assert.equal((await user.table())["theta'"][0], 0.25);
+    assert.equal((await user.measure("peak of θ")).length, 1);
+
+    await page.evaluate(() => (location.hash = "case=gone&set.k=oops"));
+    await page.waitForSelector(".notice");
+    assert.match(await user.notices(), /Ignored in the address: case=gone, set.k/);
+    assert.match(await user.complaint("k"), /not known/);
+  },
+
+  async keyboard(user, page) {
+    await page.getByLabel("k, slider").press("ArrowRight");
+    await user.settle();
+    assert.equal(await user.field("k").inputValue(), "100.5");
+
+    const [plot, scene] = [await user.picture(".chart"), await user.picture("#stage")];
+    await page.locator(".frame").first().press("Shift+ArrowRight");
+    assert.equal(await page.textContent("#time"), "2.00 s");
+    assert.notEqual(await user.picture("#stage"), scene);
+    // The cursor is shared, and forces are in weights.
+    const reading = await page.locator(".chart").nth(2).locator("b").first().textContent();
+    assertClose(Number(reading), (await user.table()).N[40] / (0.5 * 9.81), 1e-3);
+    await page.keyboard.press("+");
+    assert.notEqual(await user.picture(".chart"), plot);
+    await page.keyboard.press("0");
+    assert.equal(await user.picture(".chart"), plot);
+    await page.keyboard.press("Space");
+    await page.waitForFunction(() => document.querySelector("#time").textContent !== "2.00 s");
+  },
+
+  async longRun(user, page) {
+    await user.enter("duration", "100000");
+    // A frozen page would show nothing between the two ends, and take no entry there.
+    await page.waitForFunction(() => {
+      const { value } = document.querySelector("#progress");
+      return value > 0 && value < 1;
+    });
+    await user.type("duration", "600");
+    await user.type("every", "0.0007");
+    // Not every step is kept now, and rows lie between steps. The linear model has a closed form.
+    await user.choose("Model", "groove_linear");
+    await page.fill("#page", "8000");
+    await page.press("#page", "Enter");
+    const { t, y } = await user.table();
+    assertClose(t[0], 799_900 * 0.0007, 1e-9);
+    t.forEach((time, i) => assertClose(y[i], 0.1 * Math.cos(Math.sqrt(100 / 5.5) * time), 1e-8));
+  },
+
+  // On the groove, compared with the paper's equations.
+
+  async equations(user, page) {
+    assert.equal(await page.locator("#equations math").count(), 4);
+    assert.deepEqual(await page.locator(".verdict").allTextContents(), ["differs", "differs"]);
+    assert((await page.locator(".terms tbody math").count()) >= 9);
+    await user.choose("Compare with", "");
+    assert(await page.isHidden("#differences"));
+  },
+
+  // On the spring of harness.rs, where k follows m.
+
+  async following(user, page) {
+    assert(await page.isHidden("#animation"));
+    await user.type("m", "3");
+    assert.equal(await user.field("k").inputValue(), "12");
+    assertClose((await user.measure("period of x"))[0], Math.PI, 1e-3);
+    await user.type("k", "3");
+    await user.type("m", "0.75");
+    assertClose((await user.measure("period of x"))[0], Math.PI, 1e-3);
+    await user.type("k", "");
+    await user.type("unit_time", "0.5");
+    assert.equal(await user.field("k").inputValue(), "12");
+  },
+
+  async failures(user) {
+    // x = 4 cos 2t reaches -2 at t = π/3.
+    await user.type("x", "4");
+    assert.match(await user.notices(), /At t = 1.047 s, the mass hits the wall/);
+    await user.type("x", "1");
+    await user.type("step", "0.5");
+    await user.type("k", "1e4");
+    assert.match(await user.notices(), /The run blows up at t = /);
+    await user.type("step", "1e-3");
+    assert.doesNotMatch(await user.notices(), /blows up/);
+  },
+
+  // On the rod of harness.rs.
+
+  async constraints(user) {
+    await user.type("x", "0.8");
+    assert.equal(await user.field("y").inputValue(), "-0.6");
+    await user.type("step", "0.1");
+    const { x, y } = await user.table();
+    x.forEach((_, i) => assertClose(Math.hypot(x[i], y[i]), 1, 1e-9));
+    assert.match(await user.notices(), /The energy drifts/);
+    await user.type("x", "2");
+    assert.match(await user.complaint("x"), /cannot be made to meet the constraints/);
+  },
+
+  // On any page.
+
+  /** Prints the CSV, after checking that the table shows the same. */
+  async csv(user) {
+    const [table, csv] = [await user.table(), await user.download()];
+    const [titles, ...rows] = csv
+      .trim()
+      .split("\n")
+      .map((line) => line.split(","));
+    assert.deepEqual(Object.keys(table), titles);
+    titles.forEach((title, i) =>
+      table[title].forEach((shown, row) => assertClose(shown, Number(rows[row][i]), 1e-8)),
+    );
+    process.stdout.write(csv);
+  },
+
+  /** Prints the title, the heading, the descriptions and the notices. */
+  async texts(user, page) {
+    assert.equal(await page.locator("script").count(), 3);
+    const descriptions = await page.locator(".description").allTextContents();
+    const texts = [await page.title(), await page.textContent("h1"), ...descriptions];
+    console.log([...texts, await user.notices()].join("\n"));
+  },
+
+  async animation(user, page) {
+    const start = await user.picture("#stage");
+    await page.locator("#scrub").fill("370");
+    assert.notEqual(await user.picture("#stage"), start);
+    assert.doesNotMatch(await user.notices(), /blows up/);
+  },
+};
+
+const [check, ...files] = process.argv.slice(2);
+assert(files.length > 0, "name a check and at least one page");
+for (const file of files) await withPage(file, CHECKS[check]);
