@@ -3,5 +3,6 @@
 mod builder;
 mod evaluators;
 mod fixtures;
+mod javascript;
 mod rust;
 mod samples;

@@ -9,7 +9,7 @@ use eulagrange_language::{Model, Quantity, Request, latex};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::model::{Loaded, state, time};
+use crate::model::{Loaded, energies, state, time};
 use crate::outcome::Fault;
 
 const ROLES: [Role; 13] = {
@@ -105,7 +105,7 @@ impl Content {
         for item in items {
             let terms = item["terms"].as_array().into_iter().flatten();
             let texts = terms.flat_map(|term| ["term", "derived", "stated"].map(|key| &term[key]));
-            let texts = texts.chain([&item["factor"], &item["against"]]);
+            let texts = texts.chain(["factor", "against"].map(|key| &item[key]));
             texts.filter_map(Value::as_str).for_each(|text| self.typeset(text));
         }
         let mut name = model.name.clone();
@@ -149,14 +149,6 @@ impl Content {
             let sizes: Vec<_> = drawing.arguments.iter().copied().map(Shape::size).collect();
             json!({ "figure": drawing.figure, "sizes": sizes })
         });
-        // The energy has the unit of its parts, which is the joule where they have any.
-        let has_units = program.coordinates.iter().any(|q| q.unit.is_some());
-        let in_joules = |energy: &Quantity| Quantity {
-            unit: energy.unit.clone().or_else(|| has_units.then(|| "J".into())),
-            ..energy.clone()
-        };
-        let total = Quantity::scalar("energy");
-        let energies: Vec<_> = program.energies.iter().chain([&total]).map(in_joules).collect();
         json!({
             "time": self.scalars(&[time()])[0],
             "parameters": self.scalars(&parameters),
@@ -164,7 +156,7 @@ impl Content {
             "inputs": self.scalars(&program.inputs),
             "multipliers": self.scalars(&program.constraints),
             "outputs": self.scalars(&program.outputs),
-            "energies": self.scalars(&energies),
+            "energies": self.scalars(&energies(program)),
             "requirements": program.requirements,
             "drawings": drawings.collect::<Vec<_>>(),
             "equations": program.equations,
