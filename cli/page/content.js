@@ -38,11 +38,12 @@
  * @typedef {object} Judgement
  * @property {string} name
  * @property {"proved" | "agrees_numerically" | "differs"} verdict
+ * @property {boolean} identity
  * @property {string | null} against
  * @property {string | null} factor
  * @property {string[]} unit_errors
  * @property {Term[]} terms
- * @typedef {{equal: boolean, items: Judgement[]}} Diff
+ * @typedef {{flip: string | null, linearized: boolean, items: Judgement[]}} Diff
  * @typedef {{name: string, title: string | null, variants: Variant[], diff: Diff | null}} Model
  */
 

@@ -19,6 +19,17 @@ export function colour(name) {
   return found;
 }
 
+/**
+ * Strokes the path.
+ * @param {Context} context
+ * @param {string} name  Of the colour.
+ * @param {number} width
+ */
+export function ink(context, name, width) {
+  Object.assign(context, { strokeStyle: colour(name), lineWidth: width, lineCap: "round" });
+  context.stroke();
+}
+
 /** How long a surface out of sight waits for changes to stop, in milliseconds. */
 const PATIENCE = 250;
 
@@ -61,7 +72,7 @@ export class Surface {
     context.save();
     context.clearRect(0, 0, width, height);
     context.scale(width / this.width, height / this.height);
-    context.font = "11px system-ui, sans-serif";
+    context.font = "11px Inter, system-ui, sans-serif";
     context.lineJoin = "round";
     this.#paint(context);
     context.restore();

@@ -1,5 +1,6 @@
 // What the animation looks at, and from where.
 
+import { clamp } from "../format.js";
 import { shapesAt } from "./figures.js";
 
 /** @import { Run } from "../motion/run.js" */
@@ -12,6 +13,9 @@ const MOMENTS = 160;
 
 /** The camera follows a mechanism that ranges over more than so many times its own size. */
 const ROAMING = 6;
+
+/** How far beyond the mechanism the ground is shown, as a share of its range. */
+const GROUND_REACH = 0.12;
 
 /** Pixels around the picture. */
 const BORDER = 22;
@@ -71,21 +75,27 @@ export class Camera {
     }
     // The end of a run that blows up is no place to look.
     const moments = run.failure ? 1 : Math.min(MOMENTS, run.count);
-    const roamed = new Bounds();
+    const [roamed, grounds] = [new Bounds(), new Bounds()];
     let body = 0;
     for (let moment = 0; moment < moments; moment++) {
       // Steps of the golden ratio cannot fall in with a period.
       const fraction = moment === 1 ? 1 : (moment * 0.618_033_988_75) % 1;
       const shapes = shapesAt(run, run.sample(Math.round(fraction * (run.count - 1))));
-      for (const { points } of shapes) {
+      for (const { kind, points } of shapes) {
         for (const point of points) {
-          this.#all.add(this.#flatten(point));
+          (kind === "ground" ? grounds : this.#all).add(this.#flatten(point));
           if (point[2] < this.floor) this.floor = point[2];
         }
       }
       const moving = this.#mechanismBounds(shapes);
       body = Math.max(body, ...moving.size);
       roamed.add(moving.middle);
+    }
+    // A long floor may run out of the picture.
+    const reach = GROUND_REACH * Math.max(...this.#all.size) || Infinity;
+    for (const corner of [grounds.least, grounds.most].filter(([x]) => Number.isFinite(x))) {
+      const { least, most } = this.#all;
+      this.#all.add(corner.map((at, axis) => clamp(at, least[axis] - reach, most[axis] + reach)));
     }
     const roams = roamed.size.map((range) => body > 0 && range > ROAMING * body);
     this.#follows = bearing && roams.includes(true) ? [true, true] : roams;

@@ -1,7 +1,7 @@
 // How shapes look. Here all points are in pixels.
 
 import { clamp } from "../format.js";
-import { colour } from "../surface.js";
+import { colour, ink } from "../surface.js";
 
 /** @import { Context } from "../surface.js" */
 /** @import { Shape } from "./figures.js" */
@@ -16,16 +16,6 @@ const COILS = 8;
 export function outlinePath(context, points) {
   context.beginPath();
   for (const [x, y] of points) context.lineTo(x, y);
-}
-
-/**
- * @param {Context} context
- * @param {string} name  Of the colour.
- * @param {number} width
- */
-export function ink(context, name, width) {
-  Object.assign(context, { strokeStyle: colour(name), lineWidth: width, lineCap: "round" });
-  context.stroke();
 }
 
 /**
@@ -84,7 +74,7 @@ export const BRUSHES = {
 
   spring(context, ends) {
     const { length, at } = along(ends);
-    const [lead, side] = [Math.min(0.12 * length, 14), clamp(0.14 * length, 4, 9)];
+    const [lead, side] = [Math.min(0.12 * length, 14), clamp(0.14 * length, 3, 9)];
     const coils = Array.from({ length: 2 * COILS }, (_, i) =>
       at(lead + ((length - 2 * lead) * (i + 0.5)) / (2 * COILS), i % 2 ? side : -side),
     );

@@ -2,10 +2,10 @@
 
 import { part } from "../dom.js";
 import { clamp, roundUp } from "../format.js";
-import { Surface } from "../surface.js";
+import { Surface, ink } from "../surface.js";
 import { Camera } from "./camera.js";
 import { shapesAt, tracer } from "./figures.js";
-import { BRUSHES, ink, outlinePath } from "./painter.js";
+import { BRUSHES, outlinePath } from "./painter.js";
 
 /** @import { Clock } from "../clock.js" */
 /** @import { Run } from "../motion/run.js" */

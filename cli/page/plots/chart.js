@@ -43,8 +43,9 @@ export class Chart {
 /**
  * An entry of a legend.
  * @param {string} colour  Its name in the style sheet.
- * @param {...Child} label
+ * @param {Child[]} label
+ * @param {"span" | "button"} tag
  */
-export function legendKey(colour, ...label) {
-  return element("span", { class: "key", style: `--key: var(--${colour})` }, ...label);
+export function legendKey(colour, label, tag = "span") {
+  return element(tag, { class: "key", style: `--key: var(--${colour})` }, ...label);
 }

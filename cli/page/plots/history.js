@@ -2,7 +2,7 @@
 
 import { element, fill, math } from "../dom.js";
 import { rounded } from "../format.js";
-import { colour } from "../surface.js";
+import { colour, ink } from "../surface.js";
 import { padded, paintFrame } from "./axes.js";
 import { Chart, legendKey } from "./chart.js";
 import { listenToKeys, listenToPointer } from "./gestures.js";
@@ -29,6 +29,8 @@ export class HistoryPlot {
   #curves = [];
   /** @type {HTMLElement[]} */
   #readings = [];
+  /** @type {HTMLElement[]} The legend's entries, which hide their curves. */
+  #switches = [];
   /** @type {Axis | null} */
   #time = null;
 
@@ -49,10 +51,16 @@ export class HistoryPlot {
   /** @param {{colour: string, label: Child[]}[]} keys  One for each curve. */
   setLegend(keys) {
     this.#readings = keys.map(() => element("b"));
-    fill(
-      this.chart.legend,
-      ...keys.map((key, i) => legendKey(key.colour, ...key.label, this.#readings[i])),
-    );
+    this.#switches = keys.map(({ colour, label }, i) => {
+      const button = legendKey(colour, [...label, this.#readings[i]], "button");
+      Object.assign(button, { ariaPressed: "true", title: "Hide or show" });
+      button.addEventListener("click", () => {
+        button.ariaPressed = String(button.ariaPressed !== "true");
+        this.chart.surface.refresh();
+      });
+      return button;
+    });
+    fill(this.chart.legend, ...this.#switches);
   }
 
   /** @param {Curve[]} curves */
@@ -75,41 +83,29 @@ export class HistoryPlot {
     if (this.#curves.length === 0) return;
     const { from, to } = this.#clock;
     const { surface } = this.chart;
-    const lines = this.#curves.map((curve) => thinned(curve, from, to, surface.width));
+    const lines = this.#curves
+      .filter((_, i) => this.#switches[i].ariaPressed === "true")
+      .map((curve) => ({ ...curve, ...thinned(curve, from, to, surface.width) }));
     // A compared run that blows up must not flatten the shown one.
-    const sound = lines.filter((_, i) => !this.#curves[i].run.failure);
-    const fitted = sound.length > 0 && !this.#curves[0].run.failure ? sound : lines;
+    const fitted = lines.filter(({ run }) => run === lines[0].run || !run.failure);
     const least = Math.min(...fitted.map((line) => line.least));
     const most = Math.max(...fitted.map((line) => line.most));
     const { x, y } = paintFrame(context, surface, [from, to], padded(least, most));
     this.#time = x;
 
     shadeInvalid(context, this.#curves[0].run, x, surface.height);
-    for (let i = lines.length - 1; i >= 0; i--) {
-      const { points } = lines[i];
+    for (const { points, colour } of lines.reverse()) {
       context.beginPath();
       for (let k = 0; k < points.length; k += 2) {
-        if (Number.isFinite(points[k + 1]))
-          context.lineTo(x.pixel(points[k]), y.pixel(points[k + 1]));
-        else {
-          stroke(context, this.#curves[i].colour);
-          context.beginPath();
-        }
+        // What is not finite leaves a gap.
+        const [atX, atY] = [x.pixel(points[k]), y.pixel(points[k + 1])];
+        if (Number.isFinite(points[k - 1])) context.lineTo(atX, atY);
+        else context.moveTo(atX, atY);
       }
-      stroke(context, this.#curves[i].colour);
+      ink(context, colour, colour === "compared" || lines.length > 3 ? 1 : 1.5);
     }
     this.moveCursor();
   }
-}
-
-/**
- * @param {Context} context
- * @param {string} name  Of the colour.
- */
-export function stroke(context, name, width = name === "compared" ? 1 : 1.5) {
-  context.strokeStyle = colour(name);
-  context.lineWidth = width;
-  context.stroke();
 }
 
 /**

@@ -2,9 +2,9 @@
 
 import { element, fill, math, offer } from "../dom.js";
 import { shownUnit } from "../format.js";
+import { ink } from "../surface.js";
 import { padded, paintFrame } from "./axes.js";
 import { Chart, legendKey } from "./chart.js";
-import { stroke } from "./history.js";
 
 /** @import { Clock } from "../clock.js" */
 /** @import { Run } from "../motion/run.js" */
@@ -50,7 +50,7 @@ export class PhasePlot {
     heading.append("Phase portrait");
     if (names.length > 1) tools.append(this.#choice);
     if (runs.length > 1)
-      fill(legend, legendKey("shown", runs[0].name), legendKey("compared", runs[1].name));
+      fill(legend, legendKey("shown", [runs[0].name]), legendKey("compared", [runs[1].name]));
     frame.append(this.#dot);
     this.#label();
   }
@@ -132,7 +132,7 @@ export class PhasePlot {
         if (stride > 1) context.moveTo(points[k] - 1, points[k + 1]);
         context.lineTo(points[k], points[k + 1]);
       }
-      stroke(context, colour, 1);
+      ink(context, colour, 1);
     }
     this.moveCursor();
   }

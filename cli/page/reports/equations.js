@@ -54,22 +54,32 @@ function diffOf({ name, diff }) {
   const heading = element("h3", {}, `${name} against ${content.models[0].name}`);
   if (!diff)
     return [heading, element("p", { class: "note" }, "These two cannot be compared by terms.")];
-  return [heading, ...diff.items.flatMap((item) => judgementOf(item, name))];
+  const remarks = [
+    diff.linearized && `The equations of ${content.models[0].name} are linearized for this.`,
+    diff.flip && `All would agree if ${diff.flip} had the other sign.`,
+    diff.items.length === 0 && "Nothing is stated differently.",
+  ];
+  const remark = element("p", { class: "note" }, remarks.filter(Boolean).join(" "));
+  return [heading, remark, ...diff.items.flatMap((item) => judgementOf(item, name))];
 }
 
 /**
  * @param {Judgement} item
  * @param {string} model  Whose equation it is.
  */
-function judgementOf({ name, verdict, against, factor, terms, unit_errors }, model) {
+function judgementOf({ name, verdict, identity, against, factor, terms, unit_errors }, model) {
   const times = factor && factor !== "1" ? [" times ", math(factor)] : [];
-  const basis = against ? ["against the equation of ", math(against), ...times] : [];
+  const basis = against ? ["against ", math(against), ...times] : [];
   const lead = element(
     "p",
     { class: "judgement" },
     element("code", {}, name),
     element("span", { class: `verdict ${verdict}` }, VERDICTS[verdict]),
-    element("span", { class: "note" }, ...basis),
+    element(
+      "span",
+      { class: "note" },
+      ...(identity ? ["It holds for any motion, and so says nothing."] : basis),
+    ),
   );
   const titles = ["Term", `In ${content.models[0].name}`, `In ${model}`, ""];
   const rows = terms.map(({ kind, term, derived, stated }) => {
@@ -82,6 +92,12 @@ function judgementOf({ name, verdict, against, factor, terms, unit_errors }, mod
     element("thead", {}, element("tr", {}, ...titles.map((title) => element("th", {}, title)))),
     element("tbody", {}, ...rows),
   );
-  const clashes = unit_errors.map((error) => element("p", { class: "complaint" }, error));
+  const clashes = unit_errors.map((error) =>
+    element(
+      "p",
+      { class: "complaint" },
+      ...error.split("`").map((text, i) => (i % 2 ? element("code", {}, text) : text)),
+    ),
+  );
   return [lead, rows.length > 0 && scrolling(table), ...clashes];
 }

@@ -25,7 +25,7 @@ export function showSummary(runs) {
     );
   };
   const names = runs.map(({ name }, place) =>
-    element("th", { scope: "col" }, legendKey(place ? "compared" : "shown", name)),
+    element("th", { scope: "col" }, legendKey(place ? "compared" : "shown", [name])),
   );
   const coordinates = state.slice(0, state.length / 2);
   const rows = [

@@ -74,7 +74,7 @@ export class Table {
         { scope: "col" },
         name,
         " ",
-        element("span", { class: "unit" }, unitText(unit)),
+        element("span", { class: "unit" }, unitText(unit).replace(/.+/, "($&)")),
       ),
     );
     fill(

@@ -132,7 +132,7 @@ export class Controls {
     this.#compared.value = compared?.name ?? "";
     for (const option of this.#compared.options) option.disabled = option.value === shown.name;
     part("title", HTMLElement).textContent = shown.title ?? shown.name;
-    const subtitle = compared ? `Compared with: ${compared.title ?? compared.name}` : "";
+    const subtitle = compared ? `Compared with “${compared.title ?? compared.name}”` : "";
     part("subtitle", HTMLElement).textContent = subtitle;
   }
 

@@ -18,7 +18,7 @@ const MODULES: &[&str] = files!(
     "settings/expression.js" "settings/settings.js" "settings/scenario.js" "settings/slider.js"
     "settings/field.js" "settings/controls.js"
     "plots/axes.js" "plots/chart.js" "plots/gestures.js" "plots/history.js" "plots/phase.js"
-    "plots/plots.js"
+    "plots/panel.js" "plots/plots.js"
     "animation/figures.js" "animation/camera.js" "animation/painter.js" "animation/scene.js"
     "animation/player.js"
     "reports/notices.js" "reports/summary.js" "reports/equations.js" "reports/table.js"
