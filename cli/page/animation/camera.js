@@ -9,7 +9,7 @@ import { shapesAt } from "./figures.js";
 /** @typedef {{yaw: number, pitch: number}} Bearing  Of the eye, for a scene in space. */
 
 /** How many moments of a run the view is fitted to. */
-const MOMENTS = 160;
+const MOMENTS = 80;
 
 /** The camera follows a mechanism that ranges over more than so many times its own size. */
 const ROAMING = 6;
@@ -32,6 +32,12 @@ class Bounds {
       this.least[axis] = Math.min(this.least[axis], point[axis]);
       this.most[axis] = Math.max(this.most[axis], point[axis]);
     }
+  }
+
+  /** @param {Bounds} other */
+  cover(other) {
+    this.add(other.least);
+    this.add(other.most);
   }
 
   get size() {
@@ -81,13 +87,12 @@ export class Camera {
       // Steps of the golden ratio cannot fall in with a period.
       const fraction = moment === 1 ? 1 : (moment * 0.618_033_988_75) % 1;
       const shapes = shapesAt(run, run.sample(Math.round(fraction * (run.count - 1))));
-      for (const { kind, points } of shapes) {
-        for (const point of points) {
-          (kind === "ground" ? grounds : this.#all).add(this.#flatten(point));
-          if (point[2] < this.floor) this.floor = point[2];
-        }
+      const moving = this.#boundsOf(shapes, false);
+      this.#all.cover(moving);
+      grounds.cover(this.#boundsOf(shapes, true));
+      for (const { points } of bearing ? shapes : []) {
+        this.floor = points.reduce((z, point) => (point[2] < z ? point[2] : z), this.floor);
       }
-      const moving = this.#mechanismBounds(shapes);
       body = Math.max(body, ...moving.size);
       roamed.add(moving.middle);
     }
@@ -103,16 +108,19 @@ export class Camera {
   }
 
   /** @param {Point} point */
-  #flatten([x, y, z]) {
-    const [a, b] = this.#axes;
-    return [a[0] * x + a[1] * y + a[2] * z, b[0] * x + b[1] * y + b[2] * z];
+  #flatten(point) {
+    return this.#axes.map((axis) => axis[0] * point[0] + axis[1] * point[1] + axis[2] * point[2]);
   }
 
-  /** @param {Shape[]} shapes */
-  #mechanismBounds(shapes) {
+  /**
+   * @param {Shape[]} shapes
+   * @param {boolean} ground  Whether to take the ground, or all else.
+   */
+  #boundsOf(shapes, ground) {
     const bounds = new Bounds();
     for (const { kind, points } of shapes) {
-      if (kind !== "ground") points.forEach((point) => bounds.add(this.#flatten(point)));
+      if ((kind === "ground") === ground)
+        points.forEach((point) => bounds.add(this.#flatten(point)));
     }
     return bounds;
   }
@@ -130,7 +138,7 @@ export class Camera {
     );
     /** Pixels for a unit of length. */
     const scale = Number.isFinite(fitted) ? fitted : 100;
-    const [fixed, moving] = [this.#all.middle, this.#mechanismBounds(shapes).middle];
+    const [fixed, moving] = [this.#all.middle, this.#boundsOf(shapes, false).middle];
     const [across, up] = [0, 1].map((axis) => (this.#follows[axis] ? moving : fixed)[axis]);
     const project = (/** @type {Point} */ point) => {
       const [a, b] = this.#flatten(point);

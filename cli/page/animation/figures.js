@@ -55,8 +55,8 @@ function inSpace([x, y, z = 0]) {
 function planeOf(centre, turn = [0]) {
   const [cos, sin] = [Math.cos(turn[0]), Math.sin(turn[0])];
   const rotation = turn.length === 9 ? turn : [cos, -sin, 0, sin, cos, 0, 0, 0, 1];
-  return (a, b) =>
-    inSpace(centre).map((at, i) => at + a * rotation[3 * i] + b * rotation[3 * i + 1]);
+  const origin = inSpace(centre);
+  return (a, b) => origin.map((at, i) => at + a * rotation[3 * i] + b * rotation[3 * i + 1]);
 }
 
 /**

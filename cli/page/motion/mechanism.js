@@ -113,7 +113,7 @@ export class Mechanism {
    * @param {Float64Array} x
    */
   #evaluate(t, x) {
-    this.#code.DefaultInputs(this.#constants, t, x, this.#inputs);
+    if (this.#inputs.length > 0) this.#code.DefaultInputs(this.#constants, t, x, this.#inputs);
     this.#code.Rhs(this.#constants, t, x, this.#inputs, this.#rates);
   }
 
@@ -171,8 +171,8 @@ export class Mechanism {
     const { state, inputs, multipliers, outputs, energies, energy } = this.#parts;
     this.row[0] = t;
     for (let i = 0; i < x.length; i++) state[i] = x[i];
-    code.DefaultInputs(c, t, x, inputs);
-    code.Multipliers(c, t, x, inputs, multipliers);
+    if (inputs.length > 0) code.DefaultInputs(c, t, x, inputs);
+    if (multipliers.length > 0) code.Multipliers(c, t, x, inputs, multipliers);
     code.Outputs(c, t, x, inputs, outputs);
     code.Energies(c, t, x, inputs, energies);
     code.Energy(c, t, x, inputs, energy);

@@ -87,7 +87,8 @@ export class Run {
     this.measures.see(mechanism.row);
     this.validity.see(reached, mechanism.margins);
     if (this.#steps % this.stride === 0 || this.#steps === this.grid.last) {
-      this.samples.set(mechanism.row, this.width * this.count++);
+      const first = this.width * this.count++;
+      for (let i = 0; i < this.width; i++) this.samples[first + i] = mechanism.row[i];
     }
   }
 

@@ -93,6 +93,7 @@ export class HistoryPlot {
     const { x, y } = paintFrame(context, surface, [from, to], padded(least, most));
     this.#time = x;
 
+    context.lineJoin = "bevel";
     shadeInvalid(context, this.#curves[0].run, x, surface.height);
     for (const { points, colour } of lines.reverse()) {
       context.beginPath();
@@ -137,8 +138,10 @@ function thinned({ run, column, scale }, from, to, pixels) {
       if (samples[place] < samples[low]) low = place;
       if (samples[place] > samples[high]) high = place;
     }
-    keep(Math.min(low, high));
-    if (low !== high) keep(Math.max(low, high));
+    // Where the curve only rises or falls, one point will do.
+    const isSteady = Math.abs(high - low) === (bucket - 1) * width;
+    if (start === first || !isSteady) keep(Math.min(low, high));
+    keep(Math.max(low, high));
   }
   return { points, least, most };
 }

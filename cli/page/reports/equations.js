@@ -27,7 +27,7 @@ export function showEquations(runs) {
 
   const blocks = runs.flatMap(({ name, mechanism }) => {
     const lines = mechanism.outline.equations.map((line) =>
-      element("p", { class: "equation" }, math(line)),
+      element("p", { class: "equation" }, ...breakable(math(line))),
     );
     const lack = element("p", { class: "note" }, "They are too long to show here.");
     return [
@@ -42,6 +42,30 @@ export function showEquations(runs) {
     .filter(({ name }) => runs.some((run) => run.name === name));
   part("differences", HTMLElement).hidden = others.length === 0;
   fill(part("diff", HTMLElement), ...others.flatMap(diffOf));
+}
+
+/**
+ * An equation in pieces, between which a line may end: browsers do not break MathML.
+ * @param {Node} formula
+ */
+function breakable(formula) {
+  const isJoint = (/** @type {Node} */ node) => ["+", "−", "="].includes(node.textContent ?? "");
+  /** @type {(node: Node) => Node[]} */
+  const flat = (node) =>
+    node.nodeName === "mrow" && [...node.childNodes].some(isJoint)
+      ? [...node.childNodes].flatMap(flat)
+      : [node];
+  const pieces = [formula.cloneNode()];
+  for (const node of [...formula.childNodes].flatMap(flat)) {
+    const before = pieces[pieces.length - 1].lastChild;
+    // A sign right after `=`, or at the very start, belongs to its term.
+    if (node instanceof Element && isJoint(node) && before && !isJoint(before)) {
+      node.setAttribute("form", "infix");
+      pieces.push(formula.cloneNode());
+    } else if (node instanceof Element && isJoint(node)) node.setAttribute("form", "prefix");
+    pieces[pieces.length - 1].appendChild(node);
+  }
+  return pieces;
 }
 
 /** @param {...Node} children */

@@ -126,6 +126,7 @@ browser_tests! {
     a_bad_entry_is_explained_and_the_result_stays: GROOVE, "entries";
     the_address_holds_the_settings: GROOVE, "address";
     the_page_works_by_keyboard: GROOVE, "keyboard";
+    the_plots_share_their_cursor_and_zoom: GROOVE, "mouse";
     a_long_run_can_be_interrupted_and_read_anywhere: GROOVE, "longRun";
     equations_and_their_diff_are_typeset: "groove.mech --compare groove_paper.mech", "equations";
     a_default_follows_until_it_is_set: "spring.mech", "following";
@@ -152,6 +153,14 @@ fn the_table_equals_that_of_simulate() {
             assert_close(&found.column(name), &expected.column(name), 1e-8);
         }
     }
+}
+
+#[test]
+#[ignore = "needs Chromium and Node.js"]
+fn settings_and_cases_are_shared_by_name() {
+    let folder = Folder::new();
+    folder.write("plain.mech", &SPRING.replace("case soft: k = 1", "").replace("kg = 1", "kg"));
+    check(&folder, "spring.mech --compare plain.mech", "sharing");
 }
 
 #[test]

@@ -57,14 +57,18 @@ const CHECKS = {
       ["y", "2 pi", /operator/],
       ["theta", "30*deg", /in degrees already/],
       ["step", "-1", /more than 0/],
-      ["m", "0", /not finite/],
+      ["R", "0.03", /not finite/],
     ]) {
       await user.type(name, text);
       assert.match(await user.complaint(name), why);
       assert.equal(await user.picture(".chart"), before);
     }
-    await user.type("m", "-2^2 + 2**3^0*(1 + 1.5e0)");
-    assert.equal(await user.complaint("m"), null);
+    await user.type("R", "-2^2 + 2**3^0*(1 + 1.5e0)");
+    assert.equal(await user.complaint("R"), null);
+    assert.match(
+      await page.getByLabel("R, slider", { exact: true }).getAttribute("aria-valuetext"),
+      /^1 m/,
+    );
     await page.click("#reset");
     await user.settle();
     assert.equal(await user.complaint("k"), null);
@@ -106,6 +110,28 @@ const CHECKS = {
     assert.equal(await user.picture(".chart"), plot);
     await page.keyboard.press("Space");
     await page.waitForFunction(() => document.querySelector("#time").textContent !== "2.00 s");
+  },
+
+  async mouse(user, page) {
+    const { x, y, width, height } = await page.locator(".frame").first().boundingBox();
+    const point = (share) => page.mouse.move(x + share * width, y + height / 2);
+    const time = async () => parseFloat(await page.textContent("#time"));
+    const energy = () => user.picture(".chart:nth-child(4)");
+    const whole = await energy();
+    await point(0.4);
+    const from = await time();
+    await page.mouse.down();
+    await point(0.6);
+    const to = await time();
+    await page.mouse.up();
+    assert(0 < from && from < to && to < 20);
+    assert.notEqual(await energy(), whole);
+    await point(0.99);
+    assertClose(await time(), to, 0.01);
+    await page.click("#zoom-all");
+    assert.equal(await energy(), whole);
+    await page.locator(".chart:nth-child(4) .key").first().click();
+    assert.notEqual(await energy(), whole);
   },
 
   async longRun(user, page) {
@@ -161,6 +187,19 @@ const CHECKS = {
     assert.match(await user.notices(), /The run blows up at t = /);
     await user.type("step", "1e-3");
     assert.doesNotMatch(await user.notices(), /blows up/);
+  },
+
+  // On that spring, compared with one that has no cases and no value for its mass.
+
+  async sharing(user) {
+    assert.match(await user.notices(), /plain cannot run. m has no finite value/);
+    await user.type("m", "1");
+    await user.choose("Case", "soft");
+    await user.choose("Model", "plain");
+    assert.match(await user.complaint("m"), /needs a value/);
+    await user.type("m", "4");
+    // The case has k = 1.
+    assert.deepEqual(await user.measure("peak of a"), [0.25, 0.25]);
   },
 
   // On the rod of harness.rs.
