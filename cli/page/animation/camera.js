@@ -109,7 +109,9 @@ export class Camera {
 
   /** @param {Point} point */
   #flatten(point) {
-    return this.#axes.map((axis) => axis[0] * point[0] + axis[1] * point[1] + axis[2] * point[2]);
+    const along = (/** @type {Point} */ axis) =>
+      axis[0] * point[0] + axis[1] * point[1] + axis[2] * point[2];
+    return [along(this.#axes[0]), along(this.#axes[1])];
   }
 
   /**

@@ -55,8 +55,9 @@ function inSpace([x, y, z = 0]) {
 function planeOf(centre, turn = [0]) {
   const [cos, sin] = [Math.cos(turn[0]), Math.sin(turn[0])];
   const rotation = turn.length === 9 ? turn : [cos, -sin, 0, sin, cos, 0, 0, 0, 1];
-  const origin = inSpace(centre);
-  return (a, b) => origin.map((at, i) => at + a * rotation[3 * i] + b * rotation[3 * i + 1]);
+  const [x, y, z] = inSpace(centre);
+  const [ax, bx, , ay, by, , az, bz] = rotation;
+  return (a, b) => [x + a * ax + b * bx, y + a * ay + b * by, z + a * az + b * bz];
 }
 
 /**
@@ -66,10 +67,12 @@ function planeOf(centre, turn = [0]) {
  * @param {number} to
  */
 function arcPoints(plane, radius, from, to, pieces = ROUND) {
-  return Array.from({ length: pieces + 1 }, (_, i) => {
+  const points = [];
+  for (let i = 0; i <= pieces; i++) {
     const angle = from + ((to - from) * i) / pieces;
-    return plane(radius * Math.cos(angle), radius * Math.sin(angle));
-  });
+    points.push(plane(radius * Math.cos(angle), radius * Math.sin(angle)));
+  }
+  return points;
 }
 
 /** @type {(kind: Shape["kind"]) => (points: number[][]) => Shape} */
