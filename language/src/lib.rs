@@ -15,7 +15,7 @@ mod syntax;
 mod units;
 
 pub use limit::Limit;
-pub use load::{Checked, canonical_name, load, load_stated, load_text, number};
+pub use load::{Checked, canonical_name, load, load_stated, load_text, number, si_powers};
 pub use model::*;
 pub use pair::Pair;
 pub use request::{Request, Stated};

@@ -86,6 +86,14 @@ pub fn number(text: &str) -> Option<f64> {
     Stack::run(|stack| check::number(all, &mut sources, stack)).ok()?
 }
 
+/// The powers of kg, m, s, A and K in a unit such as `N*m`, if it is one and they are whole.
+pub fn si_powers(unit: &str) -> Option<[i16; 5]> {
+    let mut sources = Sources::default();
+    let all = sources.add("unit", unit).ok()?;
+    let read = |_| syntax::fragment(&sources, all, syntax::Parser::unit).ok();
+    Stack::run(read).ok()??.dimension.whole_powers()
+}
+
 /// A name as the model spells it: `θ̇` is `theta'`, and `q[ 3 ]` is `q[3]`. Other text is only trimmed.
 pub fn canonical_name(text: &str) -> String {
     syntax::spell_name(text).unwrap_or_else(|| text.trim().to_owned())

@@ -129,6 +129,11 @@ impl Dimension {
         Some(Self([power(0)?, power(1)?, power(2)?, power(3)?, power(4)?]))
     }
 
+    /// Its powers, if they are whole.
+    pub fn whole_powers(self) -> Option<[i16; 5]> {
+        self.0.iter().all(|parts| parts % PARTS == 0).then(|| self.0.map(|parts| parts / PARTS))
+    }
+
     pub fn times(self, other: Self) -> Option<Self> {
         Self::each(|base| self.0[base].checked_add(other.0[base]))
     }

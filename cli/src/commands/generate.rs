@@ -1,51 +1,136 @@
 //! `eulagrange generate`.
 
-use std::path::PathBuf;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 
-use eulagrange_codegen::targets::rust;
+use eulagrange_codegen::targets::fmu::{Fmu, Version};
+use eulagrange_codegen::targets::{c, matlab, python, rust};
 use eulagrange_language::Severity;
 
 use crate::model::{Loaded, ModelArgs};
-use crate::outcome::{Outcome, Status};
+use crate::outcome::{Fault, Outcome, Status};
+use crate::output::terminal;
 
 /// Print a model as code for another simulator; settings become its defaults
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   eulagrange generate models/groove.mech --target rust --out src/groove.rs
-  eulagrange generate models/gallery/chain.mech --set N=20 --target rust --system --out src/chain.rs")]
+  eulagrange generate models/gallery/chain.mech --set N=20 --target rust --system --out src/chain.rs
+  eulagrange generate models/groove.mech --target c --out groove.c
+  eulagrange generate models/groove.mech --target fmu --fmi 2 --out groove.fmu")]
 pub struct Args {
     #[command(flatten)]
     model: ModelArgs,
     /// The language or format
     #[arg(long, value_enum)]
     target: Target,
-    /// The file to write [default: standard output]
-    #[arg(long, value_name = "PATH")]
+    /// The file to write; c and fmu need one [default: standard output]
+    #[arg(long, value_name = "PATH", required_if_eq_any = [("target", "c"), ("target", "fmu")])]
     out: Option<PathBuf>,
     /// For rust: implement the traits of the eulagrange-runtime crate too
     #[arg(long)]
     system: bool,
+    /// For fmu: the version of the standard [default: 3]
+    #[arg(long, value_name = "VERSION", value_parser = clap::value_parser!(u8).range(2..=3))]
+    fmi: Option<u8>,
+    /// For fmu: leave out the binary, which $CC or else cc compiles
+    #[arg(long)]
+    source_only: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Target {
     /// One module with no dependency
     Rust,
+    /// C99: NAME.h and NAME.c
+    C,
+    /// One NumPy module
+    Python,
+    /// One class for MATLAB and Octave
+    Matlab,
+    /// A Functional Mock-up Unit, for model exchange and co-simulation
+    Fmu,
 }
 
 impl Args {
     pub fn run(self) -> Outcome {
+        self.check_options()?;
         let loaded = Loaded::new(&self.model.model, &self.model.settings.request())?;
         loaded.show_unit_errors(Severity::Warning);
-        let out = loaded.files().claim(self.out.as_deref())?;
-        let program = loaded.program()?;
-        match self.target {
+        let path = self.out.as_deref().filter(|path| *path != Path::new("-"));
+        // Other files refer to generated code by the name of its file.
+        let stem = path.and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
+        let name = stem.as_deref().unwrap_or(&loaded.model.name);
+
+        let mut files = loaded.files();
+        let paths =
+            if self.target == Target::C { c_paths(path)? } else { vec![path.map(Into::into)] };
+        let outs: Result<Vec<_>, _> =
+            paths.iter().map(|path| files.claim(path.as_deref())).collect();
+        let (outs, program) = (outs?, loaded.program()?);
+        let contents: Vec<Vec<u8>> = match self.target {
             Target::Rust => {
                 let options = rust::Options { system: self.system, ..rust::Options::default() };
-                out.write(rust::print(&program, options))?;
+                vec![rust::print(&program, options).into()]
             }
-        }
+            Target::C => {
+                let c::Files { header, source } = c::print(&program, name).map_err(Fault::new)?;
+                vec![header.into(), source.into()]
+            }
+            Target::Python => vec![python::print(&program).into()],
+            Target::Matlab => vec![matlab::print(&program, name).map_err(Fault::new)?.into()],
+            Target::Fmu => {
+                let version = if self.fmi == Some(2) { Version::Two } else { Version::Three };
+                let mut fmu = Fmu::new(&program, name, version);
+                if !self.source_only {
+                    add_binary(&mut fmu)?;
+                }
+                vec![fmu.bytes()]
+            }
+        };
+        outs.iter().zip(contents).try_for_each(|(out, content)| out.write(content))?;
         Ok(Status::Done)
+    }
+
+    fn check_options(&self) -> Result<(), Fault> {
+        let options = [
+            (self.system, Target::Rust, "--system is for --target rust"),
+            (self.fmi.is_some(), Target::Fmu, "--fmi is for --target fmu"),
+            (self.source_only, Target::Fmu, "--source-only is for --target fmu"),
+        ];
+        let misplaced = options.iter().find(|(is_given, of, _)| *is_given && *of != self.target);
+        misplaced.map_or(Ok(()), |(.., message)| Err(Fault::new(*message)))
+    }
+}
+
+/// The header and the source, of which `path` names either.
+fn c_paths(path: Option<&Path>) -> Result<Vec<Option<PathBuf>>, Fault> {
+    match path.filter(|path| path.extension().is_some_and(|end| end == "c" || end == "h")) {
+        Some(path) => Ok(["h", "c"].map(|end| Some(path.with_extension(end))).into()),
+        None => Err(Fault::with_help(
+            "C is two files, so --out must end in .c or .h",
+            "`--out NAME.c` writes NAME.h and NAME.c",
+        )),
+    }
+}
+
+fn add_binary(fmu: &mut Fmu) -> Result<(), Fault> {
+    let compiler = std::env::var("CC").ok().filter(|command| !command.trim().is_empty());
+    let compiler = compiler.as_deref().unwrap_or("cc");
+    match fmu.compile(compiler) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => {
+            terminal::warn(format!(
+                "there is no C compiler `{compiler}`, so this FMU has sources but no binary; \
+                 install one, or name it in CC"
+            ));
+            Ok(())
+        }
+        result => result.map_err(|cause| {
+            Fault::with_help(
+                format!("`{compiler}` could not compile the FMU: {cause}"),
+                "name another compiler in CC, or pass --source-only",
+            )
+        }),
     }
 }

@@ -23,3 +23,86 @@ fn rust_compiles_alone_with_the_settings_as_defaults() {
     let printed = Run::of(&mut Command::new(folder.path("main"))).exits(0).stdout;
     assert_close(&[printed.trim().parse().unwrap()], &[-2.5], 1e-12);
 }
+
+#[test]
+fn c_is_two_files_with_the_name_of_either() {
+    let folder = Folder::with("groove.mech");
+    folder.run("generate groove.mech --target c --out cylinder.h").exits(0);
+    folder.write(
+        "main.c",
+        r#"#include <stdio.h>
+        #include "cylinder.h"
+        int main(void) {
+            cylinder_params params = cylinder_default_params();
+            cylinder_model model;
+            double x[CYLINDER_NX];
+            params.k = 300;
+            cylinder_init(&model, &params);
+            cylinder_initial_state(&model, x);
+            printf("%.17g", cylinder_energy(&model, 0, x, NULL));
+        }"#,
+    );
+    let mut cc = Command::new("cc");
+    Run::of(cc.args(["main.c", "cylinder.c", "-lm", "-o", "main"]).current_dir(folder.path("")))
+        .exits(0);
+    let printed = Run::of(&mut Command::new(folder.path("main"))).exits(0).stdout;
+    let energy = 300.0 * 0.1 * 0.1 / 2.0 + 0.5 * 9.81 * 0.27 * (1.0 - 0.5_f64.cos());
+    assert_close(&[printed.parse().unwrap()], &[energy], 1e-12);
+}
+
+#[test]
+fn scripts_go_to_standard_output_or_take_their_files_name() {
+    let folder = Folder::with("groove.mech");
+    let printed = |target| folder.run(&format!("generate groove.mech --target {target}")).exits(0);
+    assert!(printed("python").stdout.starts_with("\"\"\"Cylinder in a"));
+    assert!(printed("matlab").stdout.starts_with("classdef groove "));
+    printed("matlab --out other.m");
+    assert!(folder.read("other.m").starts_with("classdef other "));
+}
+
+#[test]
+fn what_cannot_be_generated_writes_nothing() {
+    let folder = Folder::with("groove.mech");
+    let before = folder.names();
+    for (arguments, cause) in [
+        ("c", "--out"),
+        ("fmu", "--out"),
+        ("c --out groove.txt", "must end in .c or .h"),
+        ("c --out a\"b.c", "cannot include"),
+        ("matlab --out my-groove.m", "my_minus_groove.m would do"),
+        ("matlab --out rhs.m", "model_rhs.m would do"),
+        ("python --fmi 2", "--fmi is for --target fmu"),
+        ("python --system", "--system is for --target rust"),
+        ("fmu --fmi 1 --out groove.fmu", "2..=3"),
+    ] {
+        let run = folder.run(&format!("generate groove.mech --target {arguments}")).exits(2);
+        assert!(run.stderr.contains(cause), "{arguments}: {}", run.stderr);
+    }
+    assert_eq!(folder.names(), before);
+}
+
+#[test]
+fn an_fmu_has_a_binary_if_there_is_a_compiler() {
+    let folder = Folder::with("groove.mech");
+    let generate = |compiler: &str, options: &str| {
+        let arguments = format!("generate groove.mech --target fmu --out groove.fmu {options}");
+        Run::of(folder.command(&arguments).env("CC", compiler))
+    };
+    let bytes = || std::fs::read(folder.path("groove.fmu")).unwrap();
+    // A zip file holds the paths of its members as they are.
+    let holds = |path: &str| bytes().windows(path.len()).any(|window| window == path.as_bytes());
+
+    let run = generate("no-such-compiler", "").exits(0);
+    assert!(run.stderr.contains("sources but no binary"), "{}", run.stderr);
+    assert!(holds("sources/buildDescription.xml") && !holds("binaries/"));
+    generate("cc", "--fmi 2 --source-only").exits(0);
+    assert!(holds("sources/fmi.c") && !holds("buildDescription.xml") && !holds("binaries/"));
+
+    generate("", "").exits(0);
+    let first = bytes();
+    assert!(holds("binaries/"));
+    generate("cc", "").exits(0);
+    assert!(bytes() == first, "the same model gave another FMU");
+    let run = generate("cc --no-such-option", "").exits(2);
+    assert!(run.stderr.contains("--source-only") && bytes() == first, "{}", run.stderr);
+}

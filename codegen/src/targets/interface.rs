@@ -37,6 +37,12 @@ impl Dimension {
         }
     }
 
+    /// Whether its table describes its entries. Coordinates are described with the state, and
+    /// parameters with their fields.
+    pub fn is_described(self) -> bool {
+        !matches!(self, Self::Coordinates | Self::Parameters)
+    }
+
     /// One scalar for each entry.
     pub fn entries(self, program: &Program) -> Vec<Quantity> {
         match self {
@@ -78,6 +84,21 @@ pub struct Method {
     pub doc: &'static str,
 }
 
+/// The argument through which a function reads `source`.
+pub fn argument(source: Source) -> &'static str {
+    match source {
+        Source::Parameter => "p",
+        Source::Constant => "c",
+        Source::Time => "t",
+        Source::State => "x",
+        Source::Input => "u",
+        Source::Acceleration => "acceleration",
+        Source::Guess => "guess",
+        Source::Free => "free",
+        Source::Direction => "direction",
+    }
+}
+
 /// The public functions that `program` has routines for. With constraints, `initial_state` must
 /// assemble what its routine gives, as [`Instance::assemble`](crate::run::Instance::assemble) does.
 pub fn methods(program: &Program) -> impl Iterator<Item = Method> {
@@ -116,6 +137,8 @@ pub fn methods(program: &Program) -> impl Iterator<Item = Method> {
         (Role::ParameterJacobian, "parameter_jacobian", Matrix(State, Parameters),
             "The exact derivatives of `rhs` (rows) by the parameters (columns). A default that \
              follows a parameter moves with it."),
+        (Role::Feedback, "feedback", Matrix(Inputs, State),
+            "The exact derivatives of `default_inputs` (rows) by the state (columns)."),
     ];
     let all = all.map(|(role, name, returns, doc)| Method { role, name, returns, doc });
     all.into_iter().filter(|method| program.routines.contains_key(&method.role))

@@ -6,3 +6,5 @@ mod fixtures;
 mod javascript;
 mod rust;
 mod samples;
+#[cfg(feature = "derive")]
+mod targets;

@@ -10,7 +10,7 @@ use crate::Diagnostic;
 use crate::units::{self, Dimension, Unit};
 
 impl Parser<'_> {
-    pub(super) fn unit(&mut self) -> Parsed<Unit> {
+    pub fn unit(&mut self) -> Parsed<Unit> {
         if *self.peek() == Token::Mark('°') {
             return Err(units::unknown("deg").placed(self.span()));
         }

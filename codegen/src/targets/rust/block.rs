@@ -12,26 +12,12 @@ use super::params::Params;
 use super::syntax::{self, call, ident, index, local, method, path};
 use crate::program::{Comparison, Source};
 use crate::schedule::Angle;
+use crate::targets::interface::argument;
 use crate::targets::statements::{Expression, Operator, Rank, Statement};
 
 /// Our own locals and arguments; patterns that a `let` would match; and what Clippy forbids.
 pub const RESERVED: &str = "p c t x u w out acceleration guess free direction zero one \
     sines cosines S None Some Ok Err START_TIME foo baz quux";
-
-/// The argument through which a function reads `source`.
-pub fn argument(source: Source) -> &'static str {
-    match source {
-        Source::Parameter => "p",
-        Source::Constant => "c",
-        Source::Time => "t",
-        Source::State => "x",
-        Source::Input => "u",
-        Source::Acceleration => "acceleration",
-        Source::Guess => "guess",
-        Source::Free => "free",
-        Source::Direction => "direction",
-    }
-}
 
 /// `number` as an `f64`.
 pub fn float(number: f64) -> Expr {

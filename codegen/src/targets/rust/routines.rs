@@ -6,12 +6,12 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::{Expr, ImplItemFn, Stmt, parse_quote};
 
-use super::block::{Block, Finished, RESERVED, argument, number};
+use super::block::{Block, Finished, RESERVED, number};
 use super::params::Params;
 use super::syntax::{self, KEYWORDS, array, count, ident, index, path};
 use crate::program::{Layout, Program, Role, Routine, Source, Tape};
 use crate::schedule::{Part, split};
-use crate::targets::interface::{Dimension, Returns};
+use crate::targets::interface::{Dimension, Returns, argument};
 use crate::targets::labels::{Labels, formulas};
 use crate::targets::names::Scope;
 use crate::targets::statements::{Body, Expression, Naming, Statement};

@@ -4,22 +4,19 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Item;
 
-use super::block::argument;
-
 use super::routines::{Routines, is_short};
 use super::syntax::{count, ident, items};
 use crate::program::{ConstraintRow, Program, Role, Source};
-use crate::targets::interface::{Returns, methods};
+use crate::targets::interface::{Returns, argument, methods};
 
 /// What the runtime needs beyond the public methods.
-pub const ROLES: [Role; 7] = [
+pub const ROLES: [Role; 6] = [
     Role::Switches,
     Role::ConstraintRates,
     Role::ConstraintJacobian,
     Role::Momenta,
     Role::MomentumRates,
     Role::Power,
-    Role::Feedback,
 ];
 
 /// The trait's methods that run a routine.
@@ -54,7 +51,6 @@ pub fn system(program: &Program, routines: &mut Routines) -> Vec<Item> {
                 Role::Switches => vec![quote!(#switches)],
                 Role::ConstraintRates => vec![quote!(NC)],
                 Role::ConstraintJacobian => vec![quote!(NC), quote!(NX)],
-                Role::Feedback => vec![quote!(NU), quote!(NX)],
                 Role::Power => vec![],
                 _ => vec![quote!(NQ)],
             },

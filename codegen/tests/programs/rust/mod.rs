@@ -33,7 +33,7 @@ const CALLS: [(Role, &str); 17] = [
 ];
 
 /// Statements that make `model` and its arguments, with numbers made of `f64` by `convert`.
-fn prepare(program: &Program, sample: &Sample, convert: &str) -> String {
+pub fn prepare(program: &Program, sample: &Sample, convert: &str) -> String {
     let array = |numbers: &[f64]| format!("&{numbers:?}.map({convert})").replace("NaN", "f64::NAN");
     let [p, x, u, acceleration] = [&sample.parameters, &sample.x, &sample.u, &sample.acceleration]
         .map(|numbers| array(numbers));
@@ -97,7 +97,7 @@ fn dual_numbers_give_values_and_derivatives() {
     let lines = Project::new()
         .write("operators", &print(&program, Options { shared_real: true, ..Options::default() }))
         .write("real", &print_real(Options::default()))
-        .write("dual", include_str!("dual.rs"))
+        .write("dual", include_str!("../../../../examples/rust/dual.rs"))
         .write("main", &main)
         .run("2021");
     assert_close(&lines[0], &sample.expected(&program, Role::Outputs), 1e-14, "values");

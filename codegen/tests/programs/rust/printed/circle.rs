@@ -340,6 +340,25 @@ impl<S: Real> Model<S> {
         ]
     }
 
+    /// The exact derivatives of `default_inputs` (rows) by the state (columns).
+    #[inline]
+    pub fn feedback(&self, t: S, x: &[S; NX]) -> [[S; NX]; NU] {
+        let x_ = x[0];
+        let y = x[1];
+        let x_dot = x[2];
+        let y_dot = x[3];
+        let v1 = self.R + t * y * S::from_f64(0.0625);
+        let v2 = (x_dot - x_ * S::from_f64(0.75)) / S::from_f64(1.5);
+        [
+            [
+                v1,
+                v2,
+                y_dot + v2 * v2 * S::from_f64(0.0625),
+                (v2 - v1 * S::from_f64(0.75)) / S::from_f64(1.5),
+            ],
+        ]
+    }
+
     /// All three Jacobians of `rhs`.
     pub fn jacobians(&self, t: S, x: &[S; NX], u: &[S; NU]) -> Jacobians<S> {
         Jacobians {
@@ -479,7 +498,7 @@ impl eulagrange_runtime::System for Model<f64> {
 
     #[inline]
     fn feedback(&self, t: f64, x: &[f64], out: &mut [f64]) {
-        out.copy_from_slice(self.feedback_at(t, sized(x)).as_flattened());
+        out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {
@@ -627,23 +646,5 @@ impl<S: Real> Model<S> {
         let torque = u[0];
         let v1 = self.R + torque * t * S::from_f64(0.0625);
         (v1 - y * S::from_f64(0.75)) / S::from_f64(1.5)
-    }
-
-    #[inline]
-    fn feedback_at(&self, t: S, x: &[S; NX]) -> [[S; NX]; NU] {
-        let x_ = x[0];
-        let y = x[1];
-        let x_dot = x[2];
-        let y_dot = x[3];
-        let v1 = self.R + t * y * S::from_f64(0.0625);
-        let v2 = (x_dot - x_ * S::from_f64(0.75)) / S::from_f64(1.5);
-        [
-            [
-                v1,
-                v2,
-                y_dot + v2 * v2 * S::from_f64(0.0625),
-                (v2 - v1 * S::from_f64(0.75)) / S::from_f64(1.5),
-            ],
-        ]
     }
 }

@@ -1,0 +1,229 @@
+//! The FMU target: FMI 2 or 3, for model exchange and co-simulation.
+//!
+//! An FMU holds the [C target](super::c)'s files, the fixed C of `sources/` that wraps them, a
+//! `config.h` that joins the two, and a `description` of its `variables`.
+
+mod description;
+mod variables;
+
+use std::collections::BTreeMap;
+use std::env::consts::{ARCH, DLL_EXTENSION, OS};
+use std::io::{self, Cursor, Write};
+use std::process::Command;
+
+use zip::write::SimpleFileOptions;
+use zip::{DateTime, ZipWriter};
+
+use super::c::{self, DIALECT};
+use super::interface::{Dimension, Method, Returns};
+use super::listing::{describe, join};
+use super::names::identifier;
+use crate::program::{Program, Role};
+use description::Description;
+use variables::{Kind, Variable};
+
+/// Unless the importer gives one.
+const TOLERANCE: f64 = 1e-9;
+
+/// The files that an importer compiles; they include the others.
+const COMPILED: [&str; 2] = ["model.c", "fmi.c"];
+
+const START: Method = Method {
+    role: Role::Start,
+    name: "start",
+    returns: Returns::List(Dimension::State),
+    doc: "The start before any assembly, keeping the entries of `x` that are not NaN.",
+};
+
+/// A version of the Functional Mock-up Interface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Version {
+    /// FMI 2.0.
+    Two,
+    /// FMI 3.0.
+    Three,
+}
+
+/// A Functional Mock-up Unit.
+#[derive(Clone, Debug)]
+pub struct Fmu {
+    identifier: String,
+    version: Version,
+    files: BTreeMap<String, Vec<u8>>,
+}
+
+impl Fmu {
+    /// An FMU of sources alone. Its model identifier is made of `name`.
+    pub fn new(program: &Program, name: &str, version: Version) -> Self {
+        let identifier = identifier(name);
+        // A model named `fmi` or `free` must not make a name that the wrapper has.
+        let prefix = format!("{identifier}_model");
+        let model = c::files(program, "model", &prefix, &[START]);
+        let variables = variables::variables(program);
+
+        let mut description = Description {
+            program,
+            variables: &variables,
+            version,
+            identifier: &identifier,
+            token: "",
+        };
+        let token = token(&[model.source.as_bytes(), &description.model()]);
+        description.token = &token;
+
+        let wrapper = match version {
+            Version::Two => include_str!("sources/fmi2.c"),
+            Version::Three => include_str!("sources/fmi3.c"),
+        };
+        let sources = [
+            ("model.h", model.header.as_str()),
+            ("model.c", &model.source),
+            ("config.h", &config(program, &variables, &prefix, &token)),
+            ("state.h", include_str!("sources/state.h")),
+            ("stepper.h", include_str!("sources/stepper.h")),
+            ("instance.h", include_str!("sources/instance.h")),
+            ("fmi.c", wrapper),
+        ]
+        .map(|(name, text)| (format!("sources/{name}"), text.into()));
+        let mut files = BTreeMap::from(sources);
+        files.insert("modelDescription.xml".into(), description.model());
+        if version == Version::Three {
+            files.insert("sources/buildDescription.xml".into(), description.build());
+        }
+        Self { identifier, version, files }
+    }
+
+    /// Adds a binary for this machine. `compiler` is a command that takes GCC's options, such as `cc`,
+    /// and any options of its own, with spaces between them.
+    ///
+    /// # Errors
+    /// [`io::ErrorKind::NotFound`] if there is no such command; else the compiler's messages.
+    pub fn compile(&mut self, compiler: &str) -> io::Result<()> {
+        let folder = tempfile::tempdir().map_err(|cause| {
+            io::Error::other(format!("cannot make a temporary folder: {cause}"))
+        })?;
+        for (path, content) in &self.files {
+            if let Some(name) = path.strip_prefix("sources/") {
+                std::fs::write(folder.path().join(name), content)?;
+            }
+        }
+        let mut words = compiler.split_whitespace();
+        let command = words.next().ok_or(io::ErrorKind::NotFound)?;
+        // It runs elsewhere, so that no path of this machine ends up in the binary.
+        let is_path = command.contains(std::path::is_separator);
+        let command = if is_path { std::path::absolute(command)? } else { command.into() };
+        let library = format!("{}.{DLL_EXTENSION}", self.identifier);
+        let output = Command::new(command)
+            .current_dir(&folder)
+            .args([
+                "-std=c99",
+                "-O2",
+                "-ffp-contract=off",
+                "-fvisibility=hidden",
+                "-fPIC",
+                "-shared",
+            ])
+            .args(words)
+            .args(COMPILED)
+            .args(["-lm", "-o", &library])
+            .output()?;
+        let binary = std::fs::read(folder.path().join(&library)).ok();
+        let Some(binary) = binary.filter(|_| output.status.success()) else {
+            let messages = String::from_utf8_lossy(&output.stderr);
+            return Err(io::Error::other(format!("{}\n{messages}", output.status).trim_end()));
+        };
+        self.files.insert(format!("binaries/{}/{library}", platform(self.version)), binary);
+        Ok(())
+    }
+
+    /// The content of its `.fmu` file, which is the same on every run.
+    pub fn bytes(&self) -> Vec<u8> {
+        let archive = || -> io::Result<_> {
+            let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+            let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
+            for (path, content) in &self.files {
+                zip.start_file(path, options)?;
+                zip.write_all(content)?;
+            }
+            Ok(zip.finish()?.into_inner())
+        };
+        archive().expect("memory takes any write")
+    }
+}
+
+/// The standard's name for this machine.
+fn platform(version: Version) -> String {
+    let system = match (OS, version) {
+        ("macos", _) => "darwin",
+        ("windows", Version::Two) => "win",
+        _ => OS,
+    };
+    match version {
+        Version::Two => format!("{system}{}", usize::BITS),
+        Version::Three => format!("{}-{system}", if ARCH == "arm" { "aarch32" } else { ARCH }),
+    }
+}
+
+/// Ties a binary to its description: their FNV-1a hash, written as a GUID.
+fn token(contents: &[&[u8]]) -> String {
+    const BASIS: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
+    const PRIME: u128 = (1 << 88) + 0x13b;
+    let bytes = contents.iter().copied().flatten();
+    let hash = bytes.fold(BASIS, |hash, &byte| (hash ^ u128::from(byte)).wrapping_mul(PRIME));
+    let digits = format!("{hash:032x}");
+    format!("{{{}}}", [0..8, 8..12, 12..16, 16..20, 20..32].map(|part| &digits[part]).join("-"))
+}
+
+fn config(program: &Program, variables: &[Variable], prefix: &str, token: &str) -> String {
+    let upper = prefix.to_uppercase();
+    let sizes =
+        Dimension::ALL.map(|dimension| dimension.words().0).into_iter().chain(["START_TIME"]);
+    let sizes: String = sizes.map(|size| format!("#define {size} {upper}_{size}\n")).collect();
+    let array = |declaration: &str, items: Vec<String>| {
+        format!("static const {declaration} = {{{}}};", join(items.into_iter().chain(["0".into()])))
+    };
+    let (mut parameters, mut inputs) = (Vec::new(), Vec::new());
+    for variable in variables {
+        match variable.kind {
+            Kind::Parameter(start) => parameters.push(DIALECT.number(start)),
+            Kind::Input(start) => inputs.push(DIALECT.number(start)),
+            _ => {}
+        }
+    }
+    let flag = |flag: bool| u8::from(flag).to_string();
+    let is_constrained = program.routines.contains_key(&Role::Assemble);
+    let failure =
+        |requirement| c::string(&describe(requirement).chars().take(400).collect::<String>());
+    let mut arrays = vec![
+        array("double DEFAULT_PARAMETERS[NP + 1]", parameters),
+        array("double DEFAULT_INPUTS[NU + 1]", inputs),
+        array(
+            "int IS_STRICT[NR + 1]",
+            program.requirements.iter().map(|r| flag(r.strict)).collect(),
+        ),
+        array(
+            "char *const FAILURES[NR + 1]",
+            Dimension::Requirements.entries(program).iter().map(failure).collect(),
+        ),
+    ];
+    if is_constrained {
+        arrays.push(array("int FREE[NX + 1]", program.free.iter().copied().map(flag).collect()));
+    }
+    format!(
+        "/* The model, as the other files call it. Generated by Eulagrange. */
+
+#include \"model.h\"
+
+#include <math.h>
+
+#define MODEL(name) {prefix}_##name
+#define TOKEN \"{token}\"
+#define TOLERANCE {TOLERANCE:?}
+#define CONSTRAINED {}
+{sizes}
+{}
+",
+        flag(is_constrained),
+        arrays.join("\n")
+    )
+}

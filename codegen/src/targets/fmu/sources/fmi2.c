@@ -1,0 +1,136 @@
+/* The functions of FMI 2.0. Define FMI2_FUNCTION_PREFIX to link several FMUs into one program. */
+
+#include <stddef.h>
+
+typedef int Boolean;
+typedef void (*Logger)(void *environment, const char *instance, int status, const char *category,
+                       const char *format, ...);
+
+typedef struct {
+    Logger logger;
+    void *(*allocate)(size_t count, size_t size);
+    void (*release)(void *memory);
+    void (*step_finished)(void *environment, int status);
+    void *environment;
+} Callbacks;
+
+typedef struct {
+    Boolean iterate, terminate, nominals_changed, states_changed, has_next_event;
+    double next_event;
+} EventInfo;
+
+enum { LAST_SUCCESSFUL_TIME = 2, TERMINATED = 3 };
+
+#include "instance.h"
+
+#ifndef FMI2_FUNCTION_PREFIX
+#define FMI2_FUNCTION_PREFIX
+#endif
+#define FMI(name) JOIN(FMI2_FUNCTION_PREFIX, fmi2##name)
+
+static void say(const Instance *m, Status status, const char *category, const char *message)
+{
+    m->logger(m->environment, m->name, status, category, "%s", message);
+}
+
+EXPORT const char *FMI(GetTypesPlatform)(void) { return "default"; }
+EXPORT const char *FMI(GetVersion)(void) { return "2.0"; }
+
+EXPORT void *FMI(Instantiate)(const char *name, int kind, const char *token, const char *resources,
+                              const Callbacks *callbacks, Boolean visible, Boolean logging)
+{
+    return callbacks ? instantiate(name, token, callbacks->logger, callbacks->environment) : NULL;
+}
+
+EXPORT void FMI(FreeInstance)(void *m) { free(m); }
+EXPORT Status FMI(SetDebugLogging)(void *m, Boolean on, size_t n, const char *const *kinds) { return FMI_OK; }
+
+EXPORT Status FMI(SetupExperiment)(void *m, Boolean has_tolerance, double tolerance, double start,
+                                   Boolean has_stop, double stop)
+{
+    return set_experiment(m, has_tolerance, tolerance, start);
+}
+
+EXPORT Status FMI(EnterInitializationMode)(void *m) { return FMI_OK; }
+EXPORT Status FMI(ExitInitializationMode)(void *m) { return begin(m); }
+EXPORT Status FMI(Terminate)(void *m) { return FMI_OK; }
+EXPORT Status FMI(Reset)(Instance *m) { reset(&m->state); return FMI_OK; }
+
+/* Variables */
+
+#define VARIABLES void *m, const Reference *references, size_t n
+EXPORT Status FMI(GetReal)(VARIABLES, double *out) { return get_reals(m, references, n, out); }
+EXPORT Status FMI(SetReal)(VARIABLES, const double *in) { return set_reals(m, references, n, in); }
+EXPORT Status FMI(GetBoolean)(VARIABLES, Boolean *out) { return get_booleans(m, references, n, out); }
+EXPORT Status FMI(SetBoolean)(VARIABLES, const Boolean *in) { return set_booleans(m, references, n, in); }
+EXPORT Status FMI(GetInteger)(VARIABLES, int *out) { return none(m, n); }
+EXPORT Status FMI(SetInteger)(VARIABLES, const int *in) { return none(m, n); }
+EXPORT Status FMI(GetString)(VARIABLES, const char **out) { return none(m, n); }
+EXPORT Status FMI(SetString)(VARIABLES, const char *const *in) { return none(m, n); }
+
+EXPORT Status FMI(GetDirectionalDerivative)(VARIABLES, const Reference *knowns, size_t known_count,
+                                            const double *seed, double *out)
+{
+    return differentiate(m, references, n, knowns, known_count, seed, out);
+}
+
+/* Snapshots */
+
+EXPORT Status FMI(GetFMUstate)(Instance *m, void **to) { return take_snapshot(m, &m->state, sizeof(State), to); }
+EXPORT Status FMI(SetFMUstate)(Instance *m, void *from) { return copy_snapshot(m, from, &m->state, sizeof(State)); }
+EXPORT Status FMI(FreeFMUstate)(void *m, void **snapshot) { return free_snapshot(snapshot); }
+EXPORT Status FMI(SerializedFMUstateSize)(void *m, void *of, size_t *n) { *n = sizeof(State); return FMI_OK; }
+EXPORT Status FMI(SerializeFMUstate)(void *m, void *from, char *to, size_t n) { return copy_snapshot(m, from, to, n); }
+EXPORT Status FMI(DeSerializeFMUstate)(void *m, const char *from, size_t n, void **to) { return take_snapshot(m, from, n, to); }
+
+/* Model exchange */
+
+EXPORT Status FMI(EnterEventMode)(void *m) { return FMI_OK; }
+EXPORT Status FMI(EnterContinuousTimeMode)(void *m) { return FMI_OK; }
+
+EXPORT Status FMI(NewDiscreteStates)(void *m, EventInfo *info)
+{
+    memset(info, 0, sizeof *info);
+    return handle_event(m, &info->states_changed, &info->terminate);
+}
+
+EXPORT Status FMI(CompletedIntegratorStep)(void *m, Boolean is_final, Boolean *event, Boolean *terminate)
+{
+    return complete_step(m, event, terminate);
+}
+
+EXPORT Status FMI(SetTime)(Instance *m, double t) { assign(&m->state, TIME, t); return FMI_OK; }
+EXPORT Status FMI(SetContinuousStates)(void *m, const double *x, size_t n) { return set_states(m, x, n); }
+EXPORT Status FMI(GetContinuousStates)(void *m, double *out, size_t n) { return get_group(m, STATES, NX, out, n); }
+EXPORT Status FMI(GetDerivatives)(void *m, double *out, size_t n) { return get_group(m, RATES, NX, out, n); }
+EXPORT Status FMI(GetEventIndicators)(void *m, double *out, size_t n) { return get_group(m, MARGINS, NR, out, n); }
+EXPORT Status FMI(GetNominalsOfContinuousStates)(void *m, double *out, size_t n) { return get_nominals(out, n); }
+
+/* Co-simulation */
+
+EXPORT Status FMI(DoStep)(Instance *m, double from, double length, Boolean is_final)
+{
+    const Status status = do_step(m, from, length);
+    return status == FMI_OK && m->state.has_ended ? FMI_DISCARD : status;
+}
+
+EXPORT Status FMI(GetRealStatus)(Instance *m, int kind, double *out)
+{
+    *out = m->state.t;
+    return kind == LAST_SUCCESSFUL_TIME ? FMI_OK : FMI_DISCARD;
+}
+
+EXPORT Status FMI(GetBooleanStatus)(Instance *m, int kind, Boolean *out)
+{
+    *out = m->state.has_ended;
+    return kind == TERMINATED ? FMI_OK : FMI_DISCARD;
+}
+
+EXPORT Status FMI(GetStatus)(void *m, int kind, Status *out) { return FMI_DISCARD; }
+EXPORT Status FMI(GetIntegerStatus)(void *m, int kind, int *out) { return FMI_DISCARD; }
+EXPORT Status FMI(GetStringStatus)(void *m, int kind, const char **out) { return FMI_DISCARD; }
+
+#define UNSUPPORTED(name, ...) EXPORT Status FMI(name)(__VA_ARGS__) { return unsupported(m, "fmi2" #name); }
+UNSUPPORTED(SetRealInputDerivatives, VARIABLES, const int *orders, const double *in)
+UNSUPPORTED(GetRealOutputDerivatives, VARIABLES, const int *orders, double *out)
+UNSUPPORTED(CancelStep, void *m)

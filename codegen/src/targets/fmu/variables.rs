@@ -1,0 +1,109 @@
+//! The real variables of an FMU, in the order of their value references, as `state.h` has them too.
+
+use crate::program::{Op, Preset, Program, Quantity, Role, Tape};
+use crate::run::{Arguments, Machine};
+use crate::targets::interface::Dimension;
+use crate::targets::labels::scalars;
+
+pub struct Variable {
+    pub quantity: Quantity,
+    pub kind: Kind,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Time,
+    /// Its start is NaN if it follows others, or has no default.
+    Parameter(f64),
+    /// Its start is NaN if the model gives it an expression.
+    Input(f64),
+    /// Its start is not exact if it depends on what else is set.
+    State {
+        start: f64,
+        is_exact: bool,
+    },
+    /// The rate of the variable with this value reference.
+    Rate(usize),
+    Output,
+    Margin,
+}
+
+pub fn variables(program: &Program) -> Vec<Variable> {
+    let mut all = Vec::new();
+    let mut add = |mut quantity: Quantity, kind, note: Option<&str>| {
+        let description = quantity.description.take();
+        quantity.description = match (description, note) {
+            (Some(text), Some(note)) => Some(format!("{text} ({note})")),
+            (text, note) => text.or(note.map(String::from)),
+        };
+        all.push(Variable { quantity, kind });
+        all.len() - 1
+    };
+    add(Quantity { unit: Some("s".into()), ..Quantity::scalar("time") }, Kind::Time, None);
+
+    let machine = Machine::new(program);
+    let defaults = machine.default_parameters();
+    let notes = program.parameters.iter().flat_map(|parameter| {
+        let note = match parameter.default {
+            Preset::Numbers(_) => None,
+            Preset::Missing => Some("no default: set it"),
+            Preset::Follows => Some("NaN follows the other parameters"),
+        };
+        scalars([&parameter.quantity]).into_iter().map(move |quantity| (quantity, note))
+    });
+    for ((quantity, note), &start) in notes.zip(&defaults) {
+        add(quantity, Kind::Parameter(start), note);
+    }
+
+    let tape = |role| &program.routines[&role].tape;
+    for (index, input) in Dimension::Inputs.entries(program).into_iter().enumerate() {
+        let start = literal(tape(Role::DefaultInputs), index);
+        let note = start.is_none().then_some("as the model states it, until it is set to a number");
+        add(input, Kind::Input(start.unwrap_or(f64::NAN)), note);
+    }
+
+    let instance = machine.instance(&defaults);
+    let start = (instance.initial_state())
+        .unwrap_or_else(|_| instance.evaluate(Role::InitialState, Arguments::default()));
+    let is_assembled = program.routines.contains_key(&Role::Assemble);
+    let states = Dimension::State.entries(program);
+    let state = |(index, state): (usize, &Quantity)| {
+        let may_move = is_assembled && program.free[index];
+        let is_exact = literal(tape(Role::Start), index).is_some() && !may_move;
+        add(state.clone(), Kind::State { start: start[index], is_exact }, None)
+    };
+    let references: Vec<_> = states.iter().enumerate().map(state).collect();
+    for (state, reference) in states.iter().zip(references) {
+        let rate = Quantity { name: format!("der({})", state.name), ..state.rate() };
+        add(rate, Kind::Rate(reference), None);
+    }
+
+    let outputs = [Dimension::Outputs, Dimension::Constraints, Dimension::Energies];
+    let outputs = outputs.iter().flat_map(|dimension| dimension.entries(program));
+    for output in outputs.chain([Quantity::scalar("energy")]) {
+        add(output, Kind::Output, None);
+    }
+    for requirement in Dimension::Requirements.entries(program) {
+        let margin = Quantity { name: format!("margin({})", requirement.name), ..requirement };
+        add(margin, Kind::Margin, Some("positive while the requirement holds"));
+    }
+
+    // Importers take `time` for the independent variable.
+    if let Some(clash) = all[1..].iter().position(|variable| variable.quantity.name == "time") {
+        let mut name = "time_".to_string();
+        while all.iter().any(|variable| variable.quantity.name == name) {
+            name.push('_');
+        }
+        all[clash + 1].quantity.name = name;
+    }
+    all
+}
+
+/// A result of `tape`, or what it falls back on, if that is a number.
+fn literal(tape: &Tape, index: usize) -> Option<f64> {
+    let op = match tape.ops[tape.results[index].0 as usize] {
+        Op::Fallback(_, default) => tape.ops[default.0 as usize],
+        op => op,
+    };
+    if let Op::Number(number) = op { Some(number) } else { None }
+}

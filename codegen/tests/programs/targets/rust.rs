@@ -1,0 +1,49 @@
+use eulagrange_codegen::targets::rust::{Options, print};
+
+use super::assert_groove;
+use super::cases::{CASES, FUNCTIONS, arguments, check, program};
+use super::folder::Folder;
+use crate::rust::prepare;
+
+#[test]
+fn conforms() {
+    let folder = Folder::new();
+    let (mut modules, mut main) = (String::new(), String::new());
+    // The fixtures are compared in `crate::rust`, for each type of number.
+    let cases = || CASES.iter().filter(|case| case.is_derived);
+    for case in cases() {
+        let name = &case.program.name;
+        folder.write(&format!("{name}.rs"), print(&case.program, Options::default()));
+        modules += &format!("mod {name};");
+        for sample in &case.samples {
+            main += &prepare(&case.program, sample, "same");
+            for (role, function) in FUNCTIONS {
+                main += &format!("show(&model.{function}({}));", arguments(role).join(", "));
+            }
+        }
+    }
+    let helpers =
+        r#"fn same(x: f64) -> f64 { x } fn show(x: &dyn std::fmt::Debug) { println!("{x:?}") }"#;
+    folder.write("main.rs", format!("{modules} {helpers} fn main() {{ {main} }}"));
+    folder.run("rustc --edition 2024 -Dwarnings main.rs");
+    check(cases(), &FUNCTIONS, &folder.run("./main"));
+}
+
+/// The other examples in Rust are a package, which has its own tests.
+#[test]
+fn a_no_std_crate_integrates_the_groove() {
+    let folder = Folder::new();
+    folder.copy("examples/rust/no_std.rs").copy("examples/rust/rk4.rs");
+    folder.write("groove.rs", print(program("groove"), Options::default())).write(
+        "main.c",
+        r#"#include <stdio.h>
+        double groove_theta(double until);
+        int main(void) { printf("theta(10) = %.9f\n", groove_theta(10)); }"#,
+    );
+    folder.run(
+        "rustc --edition 2024 -Dwarnings --cfg feature=\"no_std\" --crate-type staticlib -O -Clto \
+         -Cpanic=abort no_std.rs",
+    );
+    folder.run("cc main.c libno_std.a -lm -o main");
+    assert_groove(&folder.run("./main"));
+}
