@@ -128,12 +128,14 @@ pub struct Model<S = f64> {
     c6: S,
     c7: S,
     c8: S,
+    /// `M*O[2]`
     c9: S,
     c10: S,
     c11: S,
     c12: S,
     c13: S,
     c14: S,
+    /// `0.5*M`
     c15: S,
     c16: S,
     c17: S,
@@ -180,84 +182,106 @@ impl<S: Real> Model<S> {
         let v3 = p.R_o * v1 - p.R_i * v2;
         let v4 = v1 - v2;
         let v5 = one / (S::from_f64(core::f64::consts::PI) * v4);
-        let v6 = v3 * v5;
-        let v7 = v1 + v2;
-        let v8 = v6 * v6;
-        let v9 = S::from_f64(1.7777777777777777) * (p.M * v8);
-        let v10 = S::from_f64(0.5) * (p.M * v7) - v9;
-        let v11 = p.M * v6;
-        let v12 = v6 * v11;
-        let v13 = p.M * p.R_o;
-        let v14 = p.M * v1;
-        let v15 = S::from_f64(0.3183098861837907) * (v3 * v13);
-        let v16 = one / v4;
-        let v17 = v15 * v16;
-        let v18 = p.M * v3;
-        let v19 = S::from_f64(0.3183098861837907) * v18;
-        let v20 = v16 * v19;
-        let v21 = p.g * v20;
-        let v22 = v6 * (p.M * p.g);
-        let v23 = v5 * v5;
-        let v24 = S::from_f64(2.0)
-            * (v3 * (S::from_f64(core::f64::consts::PI) * p.R_o * v23));
-        let v25 = S::from_f64(3.0) * (v1 * v5) - v24;
-        let v26 = S::from_f64(2.0)
-            * (v3 * (S::from_f64(core::f64::consts::PI) * p.R_i * v23));
-        let v27 = S::from_f64(3.0) * (v2 * v5) - v26;
-        let v28 = S::from_f64(1.7777777777777777) * v8;
-        let v29 = v16 * v16;
-        let v30 = p.R_o * v29;
-        let v31 = p.R_i * v29;
-        let v32 = v16 * (S::from_f64(0.3183098861837907) * (p.R_o * v3));
-        let v33 = v16
-            * (S::from_f64(0.3183098861837907) * (v18 + S::from_f64(3.0) * (v1 * v13)));
-        let v34 = v33 - S::from_f64(2.0) * (v15 * v30);
-        let v35 = S::from_f64(3.0)
-            * (v16 * (S::from_f64(0.3183098861837907) * (v2 * v13)));
-        let v36 = v35 - S::from_f64(2.0) * (v15 * v31);
-        let v37 = S::from_f64(3.0) * (v16 * (S::from_f64(0.3183098861837907) * v14));
-        let v38 = S::from_f64(3.0)
-            * (v16 * (S::from_f64(0.3183098861837907) * (p.M * v2)));
-        let v39 = v13 - S::from_f64(3.5555555555555554) * (p.M * (v6 * v25));
+        let c13 = v3 * v5;
+        let v6 = v1 + v2;
+        let v7 = c13 * c13;
+        let v8 = p.M * v7 * S::from_f64(1.7777777777777777);
+        let c8 = p.M * v6 * S::from_f64(0.5) - v8;
+        let v9 = p.M * c13;
+        let v10 = c13 * v9;
+        let c9 = p.M * p.R_o;
+        let v11 = p.M * v1;
+        let v12 = v3 * c9 * S::from_f64(0.3183098861837907);
+        let v13 = one / v4;
+        let c1 = v12 * v13;
+        let c2 = c8 + v11;
+        let c3 = S::from_f64(2.6666666666666665) * c1;
+        let c4 = S::from_f64(1.7777777777777777) * v10;
+        let v14 = p.M * v3;
+        let v15 = S::from_f64(0.3183098861837907) * v14;
+        let v16 = v13 * v15;
+        let c5 = p.g * v16;
+        let c6 = S::from_f64(1.3333333333333333) * c5;
+        let c7 = S::from_f64(1.3333333333333333) * c1;
+        let c16 = p.M * p.g * c13;
+        let c10 = S::from_f64(1.3333333333333333) * v9;
+        let c11 = S::from_f64(1.3333333333333333) * c13;
+        let c12 = S::from_f64(1.3333333333333333) * c16;
+        let c14 = S::from_f64(0.5) * c8;
+        let c15 = S::from_f64(0.5) * p.M;
+        let c17 = c13 * c9;
+        let c18 = S::from_f64(1.3333333333333333) * v10;
+        let v17 = v5 * v5;
+        let v18 = S::from_f64(core::f64::consts::PI) * p.R_o * v17 * v3
+            * S::from_f64(2.0);
+        let v19 = v1 * v5 * S::from_f64(3.0) - v18;
+        let v20 = S::from_f64(core::f64::consts::PI) * p.R_i * v17 * v3
+            * S::from_f64(2.0);
+        let v21 = v2 * v5 * S::from_f64(3.0) - v20;
+        let c19 = S::from_f64(1.7777777777777777) * v7;
+        let c20 = p.M * p.R_i + c13 * v21 * p.M * S::from_f64(3.5555555555555554);
+        let v22 = v13 * v13;
+        let v23 = p.R_o * v22;
+        let v24 = p.R_i * v22;
+        let c21 = p.R_o * v3 * S::from_f64(0.3183098861837907) * v13;
+        let v25 = S::from_f64(0.3183098861837907) * (v14 + v1 * c9 * S::from_f64(3.0))
+            * v13;
+        let c22 = v25 - v12 * v23 * S::from_f64(2.0);
+        let v26 = v2 * c9 * S::from_f64(0.3183098861837907) * v13 * S::from_f64(3.0);
+        let c23 = v26 - v12 * v24 * S::from_f64(2.0);
+        let v27 = S::from_f64(0.3183098861837907) * v11 * v13 * S::from_f64(3.0);
+        let v28 = p.M * v2 * S::from_f64(0.3183098861837907) * v13 * S::from_f64(3.0);
+        let c24 = S::from_f64(0.3183098861837907) * v3 * v13 * p.g;
+        let c25 = p.g * (v15 * v23 * S::from_f64(2.0) - v27);
+        let c26 = p.g * (v15 * v24 * S::from_f64(2.0) - v28);
+        let c27 = S::from_f64(0.5) * v6 - c19 + v1;
+        let c28 = S::from_f64(2.6666666666666665) * c21;
+        let v29 = c9 - c13 * v19 * p.M * S::from_f64(3.5555555555555554);
+        let c29 = v29 + S::from_f64(2.0) * c9;
+        let c30 = S::from_f64(2.6666666666666665) * c22;
+        let c31 = S::from_f64(1.7777777777777777) * (v9 * v19 + p.M * v19 * c13);
+        let c32 = S::from_f64(2.6666666666666665) * c23;
+        let c33 = S::from_f64(1.7777777777777777) * (v9 * v21 + p.M * v21 * c13);
+        let c34 = S::from_f64(1.3333333333333333) * v16;
         Self {
-            c1: v17,
-            c2: v10 + v14,
-            c3: S::from_f64(2.6666666666666665) * v17,
-            c4: S::from_f64(1.7777777777777777) * v12,
-            c5: v21,
+            c1,
+            c2,
+            c3,
+            c4,
+            c5,
             M: p.M,
             R_o: p.R_o,
             R_i: p.R_i,
             g: p.g,
-            c6: S::from_f64(1.3333333333333333) * v21,
-            c7: S::from_f64(1.3333333333333333) * v17,
-            c8: v10,
-            c9: v13,
-            c10: S::from_f64(1.3333333333333333) * v11,
-            c11: S::from_f64(1.3333333333333333) * v6,
-            c12: S::from_f64(1.3333333333333333) * v22,
-            c13: v6,
-            c14: S::from_f64(0.5) * v10,
-            c15: S::from_f64(0.5) * p.M,
-            c16: v22,
-            c17: v6 * v13,
-            c18: S::from_f64(1.3333333333333333) * v12,
-            c19: v28,
-            c20: p.M * p.R_i + S::from_f64(3.5555555555555554) * (p.M * (v6 * v27)),
-            c21: v32,
-            c22: v34,
-            c23: v36,
-            c24: p.g * (v16 * (S::from_f64(0.3183098861837907) * v3)),
-            c25: p.g * (S::from_f64(2.0) * (v19 * v30) - v37),
-            c26: p.g * (S::from_f64(2.0) * (v19 * v31) - v38),
-            c27: v1 + (S::from_f64(0.5) * v7 - v28),
-            c28: S::from_f64(2.6666666666666665) * v32,
-            c29: v39 + S::from_f64(2.0) * v13,
-            c30: S::from_f64(2.6666666666666665) * v34,
-            c31: S::from_f64(1.7777777777777777) * (v11 * v25 + v6 * (p.M * v25)),
-            c32: S::from_f64(2.6666666666666665) * v36,
-            c33: S::from_f64(1.7777777777777777) * (v11 * v27 + v6 * (p.M * v27)),
-            c34: S::from_f64(1.3333333333333333) * v20,
+            c6,
+            c7,
+            c8,
+            c9,
+            c10,
+            c11,
+            c12,
+            c13,
+            c14,
+            c15,
+            c16,
+            c17,
+            c18,
+            c19,
+            c20,
+            c21,
+            c22,
+            c23,
+            c24,
+            c25,
+            c26,
+            c27,
+            c28,
+            c29,
+            c30,
+            c31,
+            c32,
+            c33,
+            c34,
         }
     }
 
@@ -282,12 +306,12 @@ impl<S: Real> Model<S> {
         let theta = x[0];
         let theta_dot = x[1];
         let (sin_theta, cos_theta) = theta.sin_cos();
-        let v1 = self.c2 + sin_theta * (self.c4 * sin_theta);
+        let v1 = self.c2 + self.c4 * sin_theta * sin_theta;
         let v2 = cos_theta * (self.c4 * cos_theta - self.c3) + v1;
         let v3 = one / v2;
         let v4 = S::from_f64(1.3333333333333333)
-            * (self.c5 + self.c1 * (theta_dot * theta_dot));
-        let v5 = S::select_eq(v2, zero, S::from_f64(f64::NAN), v3) * (sin_theta * v4);
+            * (self.c5 + theta_dot * theta_dot * self.c1);
+        let v5 = sin_theta * v4 * S::select_eq(v2, zero, S::from_f64(f64::NAN), v3);
         let theta_ddot = -v5;
         [theta_dot, theta_ddot]
     }
@@ -298,7 +322,7 @@ impl<S: Real> Model<S> {
     pub fn mass_matrix(&self, _t: S, x: &[S; NX], _u: &[S; NU]) -> [[S; NQ]; NQ] {
         let theta = x[0];
         let (sin_theta, cos_theta) = theta.sin_cos();
-        let v1 = self.c2 + sin_theta * (self.c4 * sin_theta);
+        let v1 = self.c2 + self.c4 * sin_theta * sin_theta;
         [[cos_theta * (self.c4 * cos_theta - self.c3) + v1]]
     }
 
@@ -308,7 +332,7 @@ impl<S: Real> Model<S> {
         let theta = x[0];
         let theta_dot = x[1];
         let (sin_theta, _) = theta.sin_cos();
-        [-(sin_theta * (self.c6 + self.c7 * (theta_dot * theta_dot)))]
+        [-(sin_theta * (self.c6 + theta_dot * theta_dot * self.c7))]
     }
 
     /// `mass_matrix * acceleration - forces`: the generalized forces to add for that
@@ -329,7 +353,7 @@ impl<S: Real> Model<S> {
         let v2 = self.c10 * (cos_theta * theta_ddot - sin_theta * v1);
         let v3 = self.c12 + self.c4 * (cos_theta * v1 + sin_theta * theta_ddot);
         let v4 = (self.c9 * theta_ddot - v2) * (self.R_o - self.c11 * cos_theta);
-        [sin_theta * v3 + (self.c8 * theta_ddot + v4)]
+        [self.c8 * theta_ddot + v4 + sin_theta * v3]
     }
 
     /// The model's outputs.
@@ -346,10 +370,10 @@ impl<S: Real> Model<S> {
         let theta_dot = x[1];
         let (sin_theta, cos_theta) = theta.sin_cos();
         let v1 = theta_dot * (self.R_o - self.c11 * cos_theta);
-        let v2 = sin_theta * (self.c13 * theta_dot);
+        let v2 = self.c13 * theta_dot * sin_theta;
         let v3 = self.c12 * (one - cos_theta);
-        let v4 = self.c15 * (v1 * v1 + S::from_f64(1.7777777777777777) * (v2 * v2));
-        v4 + (self.c14 * (theta_dot * theta_dot) + v3)
+        let v4 = self.c15 * (v1 * v1 + v2 * v2 * S::from_f64(1.7777777777777777));
+        theta_dot * theta_dot * self.c14 + v3 + v4
     }
 
     /// The named energies.
@@ -361,9 +385,9 @@ impl<S: Real> Model<S> {
         let theta_dot = x[1];
         let (sin_theta, cos_theta) = theta.sin_cos();
         let v1 = theta_dot * (self.R_o - self.c11 * cos_theta);
-        let v2 = sin_theta * (self.c13 * theta_dot);
-        let v3 = self.c15 * (v1 * v1 + S::from_f64(1.7777777777777777) * (v2 * v2));
-        let T_arc = self.c14 * (theta_dot * theta_dot) + v3;
+        let v2 = self.c13 * theta_dot * sin_theta;
+        let v3 = self.c15 * (v1 * v1 + v2 * v2 * S::from_f64(1.7777777777777777));
+        let T_arc = theta_dot * theta_dot * self.c14 + v3;
         let V_arc = self.c12 * (one - cos_theta);
         [T_arc, V_arc]
     }
@@ -400,17 +424,17 @@ impl<S: Real> Model<S> {
         let theta = x[0];
         let theta_dot = x[1];
         let (sin_theta, cos_theta) = theta.sin_cos();
-        let v1 = self.c2 + sin_theta * (self.c4 * sin_theta);
+        let v1 = self.c2 + self.c4 * sin_theta * sin_theta;
         let v2 = cos_theta * (self.c4 * cos_theta - self.c3) + v1;
         let v3 = one / v2;
         let v4 = S::select_eq(v2, zero, S::from_f64(f64::NAN), v3);
         let v5 = -(v3 * v3 * (self.c3 * sin_theta));
         let v6 = sin_theta * S::select_eq(v2, zero, zero, v5);
         let v7 = S::from_f64(1.3333333333333333)
-            * (self.c5 + self.c1 * (theta_dot * theta_dot));
+            * (self.c5 + theta_dot * theta_dot * self.c1);
         [
             [zero, one],
-            [-(v7 * (v6 + cos_theta * v4)), -(v4 * (sin_theta * (self.c3 * theta_dot)))],
+            [-(v7 * (v6 + cos_theta * v4)), -(self.c3 * theta_dot * sin_theta * v4)],
         ]
     }
 
@@ -429,16 +453,16 @@ impl<S: Real> Model<S> {
         let theta = x[0];
         let theta_dot = x[1];
         let (sin_theta, cos_theta) = theta.sin_cos();
-        let v1 = self.c2 + sin_theta * (self.c4 * sin_theta);
+        let v1 = self.c2 + self.c4 * sin_theta * sin_theta;
         let v2 = cos_theta * (self.c4 * cos_theta - self.c3) + v1;
         let v3 = one / v2;
         let v4 = S::select_eq(v2, zero, S::from_f64(f64::NAN), v3);
-        let v5 = sin_theta * (theta_dot * theta_dot);
+        let v5 = theta_dot * theta_dot * sin_theta;
         let v6 = v3 * v3;
         let v7 = self.c5 * sin_theta + self.c1 * v5;
-        let v8 = self.c27 + sin_theta * (self.c19 * sin_theta);
-        let v9 = self.c29 + sin_theta * (self.c31 * sin_theta);
-        let v10 = self.c20 - sin_theta * (self.c33 * sin_theta);
+        let v8 = self.c27 + self.c19 * sin_theta * sin_theta;
+        let v9 = self.c29 + self.c31 * sin_theta * sin_theta;
+        let v10 = self.c20 - self.c33 * sin_theta * sin_theta;
         let v11 = -(v6 * (cos_theta * (self.c19 * cos_theta - self.c28) + v8));
         let v12 = -(v6 * (cos_theta * (self.c31 * cos_theta - self.c30) + v9));
         let v13 = -(v6 * (cos_theta * (self.c32 - self.c33 * cos_theta) + v10));
@@ -454,7 +478,7 @@ impl<S: Real> Model<S> {
                 -(S::from_f64(1.3333333333333333) * v15),
                 S::from_f64(1.3333333333333333) * v17,
                 -(S::from_f64(1.3333333333333333) * v19),
-                -(v4 * (self.c34 * sin_theta)),
+                -(self.c34 * sin_theta * v4),
             ],
         ]
     }
@@ -715,7 +739,7 @@ impl<S: Real> Model<S> {
         let theta_dot = x[1];
         let (sin_theta, cos_theta) = theta.sin_cos();
         let v1 = theta_dot * (self.c9 - self.c10 * cos_theta);
-        let v2 = theta_dot * (self.c8 + sin_theta * (self.c4 * sin_theta));
+        let v2 = theta_dot * (self.c8 + self.c4 * sin_theta * sin_theta);
         [(self.R_o - self.c11 * cos_theta) * v1 + v2]
     }
 
@@ -725,14 +749,13 @@ impl<S: Real> Model<S> {
         let theta_dot = x[1];
         let (sin_theta, cos_theta) = theta.sin_cos();
         let v1 = theta_dot * theta_dot * (self.c17 - self.c18 * cos_theta);
-        let v2 = cos_theta * (theta_dot * (self.c4 * theta_dot));
+        let v2 = self.c4 * theta_dot * theta_dot * cos_theta;
         [sin_theta * (v2 - S::from_f64(1.3333333333333333) * (self.c16 - v1))]
     }
 
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
-        let zero = S::from_f64(0.0);
-        zero
+        S::from_f64(0.0)
     }
 
     #[inline]

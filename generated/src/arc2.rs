@@ -142,15 +142,20 @@ impl<S: Real> Params<S> {
 #[derive(Clone, Debug)]
 #[allow(non_snake_case, reason = "the model's own names")]
 pub struct Model<S = f64> {
+    /// `rho*rho*m_r*kappa`
     c1: S,
+    /// `rho*m_r*rho`
     c2: S,
     c3: S,
     c4: S,
     c5: S,
+    /// `rho*kappa*R_i*m_r`
     c6: S,
+    /// `rho*O[2]*m_r`
     c7: S,
     c8: S,
     c9: S,
+    /// `g*m_r*rho`
     c10: S,
     M: S,
     R_o: S,
@@ -160,32 +165,47 @@ pub struct Model<S = f64> {
     r: S,
     kappa: S,
     c11: S,
+    /// `R_i - r`
     rho: S,
+    /// `R_i*m_r*kappa`
     c12: S,
+    /// `rho*m_r*kappa`
     c13: S,
+    /// `m_r*rho`
     c14: S,
+    /// `rho*g*m_r`
     c15: S,
     c16: S,
     c17: S,
     c18: S,
     c19: S,
     c20: S,
+    /// `0.5*M`
     c21: S,
+    /// `0.5*m_r`
     c22: S,
+    /// `0.5*m_r*kappa`
     c23: S,
     c24: S,
     c25: S,
     c26: S,
     c27: S,
+    /// `2*rho*O[2]*m_r`
     c28: S,
     c29: S,
+    /// `kappa*R_i*m_r`
     c30: S,
+    /// `O[2]*m_r`
     c31: S,
+    /// `g*m_r`
     c32: S,
     c33: S,
+    /// `rho*kappa*rho`
     c34: S,
+    /// `R_i*R_i*m_r`
     c35: S,
     c36: S,
+    /// `rho*rho`
     c37: S,
     c38: S,
     c39: S,
@@ -195,21 +215,32 @@ pub struct Model<S = f64> {
     c43: S,
     c44: S,
     c45: S,
+    /// `O[2]*O[2] + R_i*R_i*kappa`
     c46: S,
+    /// `rho*m_r*kappa + kappa*R_i*m_r`
     c47: S,
+    /// `rho*R_i*kappa`
     c48: S,
+    /// `rho*R_i*m_r`
     c49: S,
+    /// `O[2]*rho`
     c50: S,
     c51: S,
     c52: S,
     c53: S,
     c54: S,
     c55: S,
+    /// `g*rho`
     c56: S,
+    /// `2*m_r*rho`
     c57: S,
+    /// `2*rho*R_i*m_r`
     c58: S,
+    /// `g*m_r*rho*rho*R_i*m_r`
     c59: S,
+    /// `g*m_r*rho*(O[2]*O[2] + R_i*R_i*kappa)`
     c60: S,
+    /// `g*m_r*rho*R_i*R_i*m_r`
     c61: S,
     c62: S,
 }
@@ -238,72 +269,114 @@ impl<S: Real> Model<S> {
         let v3 = p.R_o * v1 - p.R_i * v2;
         let v4 = v1 - v2;
         let v5 = one / (S::from_f64(core::f64::consts::PI) * v4);
-        let v6 = v3 * v5;
-        let v7 = v1 + v2;
-        let v8 = v6 * v6;
-        let v9 = S::from_f64(1.7777777777777777) * (p.M * v8);
-        let v10 = S::from_f64(0.5) * (p.M * v7) - v9;
+        let c19 = v3 * v5;
+        let v6 = v1 + v2;
+        let v7 = c19 * c19;
+        let v8 = p.M * v7 * S::from_f64(1.7777777777777777);
+        let c11 = p.M * v6 * S::from_f64(0.5) - v8;
         let rho = p.R_i - p.r;
-        let v11 = p.m_r * p.kappa;
-        let v12 = p.R_i * v11;
-        let v13 = rho * v11;
-        let v14 = p.m_r * rho;
-        let v15 = p.M * v6;
-        let v16 = p.M + p.m_r;
-        let v17 = p.M * p.R_o;
-        let v18 = S::from_f64(0.3183098861837907) * (v3 * v17);
-        let v19 = one / v4;
-        let v20 = v18 * v19;
-        let v21 = p.R_i * p.m_r;
-        let v22 = p.kappa * v21;
-        let v23 = p.R_o * p.m_r;
-        let v24 = rho * v23;
-        let v25 = p.M * v3;
-        let v26 = S::from_f64(0.3183098861837907) * v25;
-        let v27 = v19 * v26;
-        let v28 = p.g * v27;
-        let v29 = p.g * v14;
-        let v30 = v6 * (p.M * p.g);
-        let v31 = p.g * p.m_r;
-        let v32 = v5 * v5;
-        let v33 = S::from_f64(2.0)
-            * (v3 * (S::from_f64(core::f64::consts::PI) * p.R_o * v32));
-        let v34 = S::from_f64(3.0) * (v1 * v5) - v33;
-        let v35 = S::from_f64(2.0)
-            * (v3 * (S::from_f64(core::f64::consts::PI) * p.R_i * v32));
-        let v36 = S::from_f64(3.0) * (v2 * v5) - v35;
-        let v37 = S::from_f64(1.7777777777777777) * v8;
-        let v38 = p.R_i * p.kappa;
-        let v39 = p.R_i * v21;
-        let v40 = p.M * p.R_i + S::from_f64(3.5555555555555554) * (p.M * (v6 * v36));
-        let v41 = v19 * v19;
-        let v42 = p.R_o * v41;
-        let v43 = p.R_i * v41;
-        let v44 = v19 * (S::from_f64(0.3183098861837907) * (p.R_o * v3));
-        let v45 = v19
-            * (S::from_f64(0.3183098861837907) * (v25 + S::from_f64(3.0) * (v1 * v17)));
-        let v46 = v45 - S::from_f64(2.0) * (v18 * v42);
-        let v47 = S::from_f64(3.0)
-            * (v19 * (S::from_f64(0.3183098861837907) * (v2 * v17)));
-        let v48 = v47 - S::from_f64(2.0) * (v18 * v43);
-        let v49 = v17 - S::from_f64(3.5555555555555554) * (p.M * (v6 * v34));
-        let v50 = v1 + p.R_i * v38;
-        let v51 = rho * v21;
-        let v52 = S::from_f64(3.0)
-            * (v19 * (S::from_f64(0.3183098861837907) * (p.M * v1)));
-        let v53 = S::from_f64(3.0)
-            * (v19 * (S::from_f64(0.3183098861837907) * (p.M * v2)));
+        let v9 = p.m_r * p.kappa;
+        let c12 = p.R_i * v9;
+        let c13 = rho * v9;
+        let c1 = rho * c13;
+        let c14 = p.m_r * rho;
+        let c2 = rho * c14;
+        let c24 = p.M * c19;
+        let v10 = p.M + p.m_r;
+        let v11 = p.M * p.R_o;
+        let v12 = v3 * v11 * S::from_f64(0.3183098861837907);
+        let v13 = one / v4;
+        let c26 = v12 * v13;
+        let c3 = c11 + p.R_i * c12 + v1 * v10;
+        let c4 = S::from_f64(2.6666666666666665) * c26;
+        let c5 = c19 * c24 * S::from_f64(1.7777777777777777);
+        let v14 = p.R_i * p.m_r;
+        let c30 = p.kappa * v14;
+        let c6 = rho * c30;
+        let c31 = p.R_o * p.m_r;
+        let c7 = rho * c31;
+        let v15 = p.M * v3;
+        let v16 = S::from_f64(0.3183098861837907) * v15;
+        let v17 = v13 * v16;
+        let c27 = p.g * v17;
+        let c8 = S::from_f64(1.3333333333333333) * c27;
+        let c9 = S::from_f64(1.3333333333333333) * c26;
+        let c10 = p.g * c14;
+        let c25 = p.M * p.g * c19;
+        let c32 = p.g * p.m_r;
+        let c15 = rho * c32;
+        let c16 = S::from_f64(1.3333333333333333) * c19;
+        let c17 = S::from_f64(1.3333333333333333) * c25;
+        let c18 = S::from_f64(1.3333333333333333) * c24;
+        let c20 = S::from_f64(0.5) * c11;
+        let c21 = S::from_f64(0.5) * p.M;
+        let c22 = S::from_f64(0.5) * p.m_r;
+        let c23 = S::from_f64(0.5) * v9;
+        let c28 = S::from_f64(2.0) * c7;
+        let c29 = c26 * c10 * S::from_f64(2.6666666666666665);
+        let v18 = v5 * v5;
+        let v19 = S::from_f64(core::f64::consts::PI) * p.R_o * v18 * v3
+            * S::from_f64(2.0);
+        let v20 = v1 * v5 * S::from_f64(3.0) - v19;
+        let v21 = S::from_f64(core::f64::consts::PI) * p.R_i * v18 * v3
+            * S::from_f64(2.0);
+        let v22 = v2 * v5 * S::from_f64(3.0) - v21;
+        let c33 = S::from_f64(1.7777777777777777) * v7;
+        let v23 = p.R_i * p.kappa;
+        let c34 = p.kappa * rho * rho;
+        let c35 = p.R_i * v14;
+        let v24 = p.M * p.R_i + c19 * v22 * p.M * S::from_f64(3.5555555555555554);
+        let c36 = v24 + S::from_f64(2.0) * c12;
+        let c37 = rho * rho;
+        let v25 = v13 * v13;
+        let v26 = p.R_o * v25;
+        let v27 = p.R_i * v25;
+        let c38 = p.R_o * v3 * S::from_f64(0.3183098861837907) * v13;
+        let v28 = S::from_f64(0.3183098861837907) * (v15 + v1 * v11 * S::from_f64(3.0))
+            * v13;
+        let v29 = v28 - v12 * v26 * S::from_f64(2.0);
+        let v30 = v2 * v11 * S::from_f64(0.3183098861837907) * v13 * S::from_f64(3.0);
+        let v31 = v30 - v12 * v27 * S::from_f64(2.0);
+        let c39 = S::from_f64(0.5) * v6 - c33 + v1;
+        let c40 = S::from_f64(2.6666666666666665) * c38;
+        let v32 = v11 - c19 * v20 * p.M * S::from_f64(3.5555555555555554);
+        let c41 = v32 + p.R_o * v10 * S::from_f64(2.0);
+        let c42 = S::from_f64(2.6666666666666665) * v29;
+        let c43 = S::from_f64(1.7777777777777777) * (c24 * v20 + p.M * v20 * c19);
+        let c44 = S::from_f64(2.6666666666666665) * v31;
+        let c45 = S::from_f64(1.7777777777777777) * (c24 * v22 + p.M * v22 * c19);
+        let c46 = v1 + p.R_i * v23;
+        let c47 = c13 + c30;
+        let c48 = rho * v23;
+        let c49 = rho * v14;
+        let c50 = p.R_o * rho;
+        let v33 = p.M * v1 * S::from_f64(0.3183098861837907) * v13 * S::from_f64(3.0);
+        let v34 = p.M * v2 * S::from_f64(0.3183098861837907) * v13 * S::from_f64(3.0);
+        let c51 = S::from_f64(0.3183098861837907) * v3 * v13 * p.g;
+        let c52 = p.g * (v16 * v26 * S::from_f64(2.0) - v33)
+            * S::from_f64(1.3333333333333333);
+        let c53 = S::from_f64(1.3333333333333333) * v29;
+        let c54 = p.g * (v16 * v27 * S::from_f64(2.0) - v34)
+            * S::from_f64(1.3333333333333333);
+        let c55 = S::from_f64(1.3333333333333333) * v31;
+        let c56 = p.g * rho;
+        let c57 = S::from_f64(2.0) * c14;
+        let c58 = S::from_f64(2.0) * c49;
+        let c59 = c10 * c49;
+        let c60 = c10 * c46;
+        let c61 = c10 * c35;
+        let c62 = S::from_f64(1.3333333333333333) * v17;
         Self {
-            c1: rho * v13,
-            c2: rho * v14,
-            c3: v10 + p.R_i * v12 + v1 * v16,
-            c4: S::from_f64(2.6666666666666665) * v20,
-            c5: S::from_f64(1.7777777777777777) * (v6 * v15),
-            c6: rho * v22,
-            c7: v24,
-            c8: S::from_f64(1.3333333333333333) * v28,
-            c9: S::from_f64(1.3333333333333333) * v20,
-            c10: v29,
+            c1,
+            c2,
+            c3,
+            c4,
+            c5,
+            c6,
+            c7,
+            c8,
+            c9,
+            c10,
             M: p.M,
             R_o: p.R_o,
             R_i: p.R_i,
@@ -311,61 +384,59 @@ impl<S: Real> Model<S> {
             m_r: p.m_r,
             r: p.r,
             kappa: p.kappa,
-            c11: v10,
+            c11,
             rho,
-            c12: v12,
-            c13: v13,
-            c14: v14,
-            c15: rho * v31,
-            c16: S::from_f64(1.3333333333333333) * v6,
-            c17: S::from_f64(1.3333333333333333) * v30,
-            c18: S::from_f64(1.3333333333333333) * v15,
-            c19: v6,
-            c20: S::from_f64(0.5) * v10,
-            c21: S::from_f64(0.5) * p.M,
-            c22: S::from_f64(0.5) * p.m_r,
-            c23: S::from_f64(0.5) * v11,
-            c24: v15,
-            c25: v30,
-            c26: v20,
-            c27: v28,
-            c28: S::from_f64(2.0) * v24,
-            c29: S::from_f64(2.6666666666666665) * (v20 * v29),
-            c30: v22,
-            c31: v23,
-            c32: v31,
-            c33: v37,
-            c34: rho * (p.kappa * rho),
-            c35: v39,
-            c36: v40 + S::from_f64(2.0) * v12,
-            c37: rho * rho,
-            c38: v44,
-            c39: v1 + (S::from_f64(0.5) * v7 - v37),
-            c40: S::from_f64(2.6666666666666665) * v44,
-            c41: v49 + S::from_f64(2.0) * (p.R_o * v16),
-            c42: S::from_f64(2.6666666666666665) * v46,
-            c43: S::from_f64(1.7777777777777777) * (v15 * v34 + v6 * (p.M * v34)),
-            c44: S::from_f64(2.6666666666666665) * v48,
-            c45: S::from_f64(1.7777777777777777) * (v15 * v36 + v6 * (p.M * v36)),
-            c46: v50,
-            c47: v13 + v22,
-            c48: rho * v38,
-            c49: v51,
-            c50: p.R_o * rho,
-            c51: p.g * (v19 * (S::from_f64(0.3183098861837907) * v3)),
-            c52: S::from_f64(1.3333333333333333)
-                * (p.g * (S::from_f64(2.0) * (v26 * v42) - v52)),
-            c53: S::from_f64(1.3333333333333333) * v46,
-            c54: S::from_f64(1.3333333333333333)
-                * (p.g * (S::from_f64(2.0) * (v26 * v43) - v53)),
-            c55: S::from_f64(1.3333333333333333) * v48,
-            c56: p.g * rho,
-            c57: S::from_f64(2.0) * v14,
-            c58: S::from_f64(2.0) * v51,
-            c59: v29 * v51,
-            c60: v29 * v50,
-            c61: v29 * v39,
-            c62: S::from_f64(1.3333333333333333) * v27,
+            c12,
+            c13,
+            c14,
+            c15,
+            c16,
+            c17,
+            c18,
+            c19,
+            c20,
+            c21,
+            c22,
+            c23,
+            c24,
+            c25,
+            c26,
+            c27,
+            c28,
+            c29,
+            c30,
+            c31,
+            c32,
+            c33,
+            c34,
+            c35,
+            c36,
+            c37,
+            c38,
+            c39,
+            c40,
+            c41,
+            c42,
+            c43,
+            c44,
+            c45,
+            c46,
+            c47,
+            c48,
+            c49,
+            c50,
+            c51,
+            c52,
+            c53,
+            c54,
+            c55,
+            c56,
+            c57,
+            c58,
+            c59,
+            c60,
+            c61,
+            c62,
         }
     }
 
@@ -397,11 +468,11 @@ impl<S: Real> Model<S> {
         let sin_beta = sines[1];
         let cos_beta = cosines[1];
         let v1 = self.c1 + self.c2 * (sin_beta * sin_beta + cos_beta * cos_beta);
-        let v2 = self.c3 + sin_theta * (self.c5 * sin_theta);
+        let v2 = self.c3 + self.c5 * sin_theta * sin_theta;
         let v3 = cos_theta * (self.c5 * cos_theta - self.c4) + v2;
         let v4 = self.c6 + self.c7 * cos_beta;
-        let v5 = sin_theta * (self.c8 + self.c9 * (theta_dot * theta_dot));
-        let v6 = sin_beta * (self.c7 * (beta_dot * beta_dot)) + v5;
+        let v5 = sin_theta * (self.c8 + theta_dot * theta_dot * self.c9);
+        let v6 = beta_dot * beta_dot * self.c7 * sin_beta + v5;
         let v7 = self.c10 * sin_beta;
         let v8 = v1 * v3 - v4 * v4;
         let v9 = one / v8;
@@ -422,7 +493,7 @@ impl<S: Real> Model<S> {
         let cos_theta = cosines[0];
         let sin_beta = sines[1];
         let cos_beta = cosines[1];
-        let v1 = self.c3 + sin_theta * (self.c5 * sin_theta);
+        let v1 = self.c3 + self.c5 * sin_theta * sin_theta;
         let v2 = -(self.c6 + self.c7 * cos_beta);
         [
             [cos_theta * (self.c5 * cos_theta - self.c4) + v1, v2],
@@ -440,8 +511,8 @@ impl<S: Real> Model<S> {
         let (sines, _) = S::sin_cos_each([theta, beta]);
         let sin_theta = sines[0];
         let sin_beta = sines[1];
-        let v1 = sin_theta * (self.c8 + self.c9 * (theta_dot * theta_dot));
-        [-(sin_beta * (self.c7 * (beta_dot * beta_dot)) + v1), -(self.c10 * sin_beta)]
+        let v1 = sin_theta * (self.c8 + theta_dot * theta_dot * self.c9);
+        [-(beta_dot * beta_dot * self.c7 * sin_beta + v1), -(self.c10 * sin_beta)]
     }
 
     /// `mass_matrix * acceleration - forces`: the generalized forces to add for that
@@ -473,11 +544,11 @@ impl<S: Real> Model<S> {
         let v6 = v3 - self.c16 * (cos_theta * theta_ddot - sin_theta * v1);
         let v7 = self.c17 + self.c5 * (cos_theta * v1 + sin_theta * theta_ddot);
         let v8 = self.c11 * theta_ddot + self.R_i * v4;
-        let v9 = sin_theta * v7 + (v8 - v6 * (self.c18 * cos_theta));
+        let v9 = v8 - self.c18 * cos_theta * v6 + sin_theta * v7;
         let v10 = self.c15 + self.c2 * (cos_beta * v2 + sin_beta * beta_ddot);
         [
             self.R_o * (self.m_r * v5 + self.M * v6) + v9,
-            sin_beta * v10 - (v5 * (self.c14 * cos_beta) + self.rho * v4),
+            sin_beta * v10 - (self.c14 * cos_beta * v5 + self.rho * v4),
         ]
     }
 
@@ -501,16 +572,16 @@ impl<S: Real> Model<S> {
         let sin_beta = sines[1];
         let cos_beta = cosines[1];
         let v1 = self.R_o * theta_dot;
-        let v2 = v1 - cos_theta * (self.c16 * theta_dot);
-        let v3 = sin_theta * (self.c19 * theta_dot);
+        let v2 = v1 - self.c16 * theta_dot * cos_theta;
+        let v3 = self.c19 * theta_dot * sin_theta;
         let v4 = self.rho * beta_dot;
         let v5 = v1 - cos_beta * v4;
         let v6 = sin_beta * v4;
         let v7 = self.R_i * theta_dot - v4;
-        let v8 = self.c20 * (theta_dot * theta_dot) + self.c23 * (v7 * v7);
+        let v8 = theta_dot * theta_dot * self.c20 + v7 * v7 * self.c23;
         let v9 = self.c17 * (one - cos_theta) + v8;
-        let v10 = self.c21 * (v2 * v2 + S::from_f64(1.7777777777777777) * (v3 * v3));
-        let v11 = v10 + (self.c15 * (one - cos_beta) + v9);
+        let v10 = self.c21 * (v2 * v2 + v3 * v3 * S::from_f64(1.7777777777777777));
+        let v11 = self.c15 * (one - cos_beta) + v9 + v10;
         self.c22 * (v5 * v5 + v6 * v6) + v11
     }
 
@@ -529,16 +600,16 @@ impl<S: Real> Model<S> {
         let sin_beta = sines[1];
         let cos_beta = cosines[1];
         let v1 = self.R_o * theta_dot;
-        let v2 = v1 - cos_theta * (self.c16 * theta_dot);
-        let v3 = sin_theta * (self.c19 * theta_dot);
+        let v2 = v1 - self.c16 * theta_dot * cos_theta;
+        let v3 = self.c19 * theta_dot * sin_theta;
         let v4 = self.rho * beta_dot;
         let v5 = v1 - cos_beta * v4;
         let v6 = sin_beta * v4;
         let v7 = self.R_i * theta_dot - v4;
-        let v8 = self.c21 * (v2 * v2 + S::from_f64(1.7777777777777777) * (v3 * v3));
-        let T_arc = self.c20 * (theta_dot * theta_dot) + v8;
+        let v8 = self.c21 * (v2 * v2 + v3 * v3 * S::from_f64(1.7777777777777777));
+        let T_arc = theta_dot * theta_dot * self.c20 + v8;
         let V_arc = self.c17 * (one - cos_theta);
-        let T_disk = self.c22 * (v5 * v5 + v6 * v6) + self.c23 * (v7 * v7);
+        let T_disk = self.c22 * (v5 * v5 + v6 * v6) + v7 * v7 * self.c23;
         let V_disk = self.c15 * (one - cos_beta);
         [T_arc, V_arc, T_disk, V_disk]
     }
@@ -583,10 +654,10 @@ impl<S: Real> Model<S> {
         let cos_beta = cosines[1];
         let v1 = theta_dot * theta_dot;
         let v2 = self.c1 + self.c2 * (sin_beta * sin_beta + cos_beta * cos_beta);
-        let v3 = self.c3 + sin_theta * (self.c5 * sin_theta);
+        let v3 = self.c3 + self.c5 * sin_theta * sin_theta;
         let v4 = cos_theta * (self.c5 * cos_theta - self.c4) + v3;
         let v5 = self.c6 + self.c7 * cos_beta;
-        let v6 = self.c7 * (beta_dot * beta_dot);
+        let v6 = beta_dot * beta_dot * self.c7;
         let v7 = sin_beta * v6 + sin_theta * (self.c8 + self.c9 * v1);
         let v8 = self.c10 * sin_beta;
         let v9 = v2 * v4 - v5 * v5;
@@ -598,28 +669,28 @@ impl<S: Real> Model<S> {
         let v15 = cos_beta * v6;
         let v16 = self.c10 * cos_beta;
         let v17 = v10 * v10;
-        let v18 = -(v17 * (v2 * (self.c4 * sin_theta)));
+        let v18 = -(self.c4 * sin_theta * v2 * v17);
         let v19 = S::select_eq(v9, zero, zero, v18);
-        let v20 = -(v17 * (v5 * (self.c28 * sin_beta)));
+        let v20 = -(self.c28 * sin_beta * v5 * v17);
         let v21 = S::select_eq(v9, zero, zero, v20);
-        let v22 = S::from_f64(1.3333333333333333)
-            * (cos_theta * (self.c27 + self.c26 * v1));
-        let v23 = S::from_f64(2.6666666666666665) * (sin_theta * (self.c26 * theta_dot));
-        let v24 = S::from_f64(2.0) * (sin_beta * (self.c7 * beta_dot));
+        let v22 = cos_theta * (self.c27 + self.c26 * v1)
+            * S::from_f64(1.3333333333333333);
+        let v23 = self.c26 * theta_dot * sin_theta * S::from_f64(2.6666666666666665);
+        let v24 = self.c7 * beta_dot * sin_beta * S::from_f64(2.0);
         [
             [zero, zero, one, zero],
             [zero, zero, zero, one],
             [
-                -(v11 * (v2 * v22) + v12 * v19),
-                -(v11 * (v2 * v15 + (v5 * v16 - v8 * v14)) + v12 * v21),
-                -(v11 * (v2 * v23)),
-                -(v11 * (v2 * v24)),
+                -(v2 * v22 * v11 + v12 * v19),
+                -(v11 * (v5 * v16 - v8 * v14 + v2 * v15) + v12 * v21),
+                -(v2 * v23 * v11),
+                -(v2 * v24 * v11),
             ],
             [
-                -(v11 * (sin_beta * (self.c29 * sin_theta) + v5 * v22) + v13 * v19),
-                -(v11 * (v4 * v16 + (v5 * v15 - v7 * v14)) + v13 * v21),
-                -(v11 * (v5 * v23)),
-                -(v11 * (v5 * v24)),
+                -(v11 * (self.c29 * sin_theta * sin_beta + v5 * v22) + v13 * v19),
+                -(v11 * (v5 * v15 - v7 * v14 + v4 * v16) + v13 * v21),
+                -(v5 * v23 * v11),
+                -(v5 * v24 * v11),
             ],
         ]
     }
@@ -647,28 +718,28 @@ impl<S: Real> Model<S> {
         let cos_beta = cosines[1];
         let v1 = sin_beta * sin_beta + cos_beta * cos_beta;
         let v2 = self.c1 + self.c2 * v1;
-        let v3 = self.c3 + sin_theta * (self.c5 * sin_theta);
+        let v3 = self.c3 + self.c5 * sin_theta * sin_theta;
         let v4 = cos_theta * (self.c5 * cos_theta - self.c4) + v3;
         let v5 = self.c6 + self.c7 * cos_beta;
         let v6 = self.c10 * sin_beta;
         let v7 = v2 * v4 - v5 * v5;
         let v8 = one / v7;
         let v9 = S::select_eq(v7, zero, S::from_f64(f64::NAN), v8);
-        let v10 = sin_theta * (theta_dot * theta_dot);
-        let v11 = sin_beta * (beta_dot * beta_dot);
+        let v10 = theta_dot * theta_dot * sin_theta;
+        let v11 = beta_dot * beta_dot * sin_beta;
         let v12 = self.c14 * cos_beta;
         let v13 = v8 * v8;
-        let v14 = self.c7 * v11 + (self.c8 * sin_theta + self.c9 * v10);
+        let v14 = self.c8 * sin_theta + self.c9 * v10 + self.c7 * v11;
         let v15 = v5 * v6 + v2 * v14;
         let v16 = v4 * v6 + v5 * v14;
         let v17 = self.c14 * sin_beta;
-        let v18 = cos_beta * v12 + (self.c13 + sin_beta * v17);
+        let v18 = self.c13 + sin_beta * v17 + cos_beta * v12;
         let v19 = self.c34 + self.c37 * v1;
-        let v20 = self.c39 + sin_theta * (self.c33 * sin_theta);
+        let v20 = self.c39 + self.c33 * sin_theta * sin_theta;
         let v21 = cos_theta * (self.c33 * cos_theta - self.c40) + v20;
-        let v22 = self.c41 + sin_theta * (self.c43 * sin_theta);
+        let v22 = self.c41 + self.c43 * sin_theta * sin_theta;
         let v23 = cos_theta * (self.c43 * cos_theta - self.c42) + v22;
-        let v24 = sin_theta * (self.c45 * sin_theta) - self.c36;
+        let v24 = self.c45 * sin_theta * sin_theta - self.c36;
         let v25 = cos_theta * (self.c45 * cos_theta - self.c44) + v24;
         let v26 = self.c31 * cos_beta;
         let v27 = self.c47 + v26;
@@ -682,42 +753,42 @@ impl<S: Real> Model<S> {
         let v35 = self.c32 * sin_beta;
         let v36 = self.c56 * sin_beta;
         let v37 = v4 * v18;
-        let v38 = S::select_eq(v7, zero, zero, -(v13 * (v2 * v21)));
-        let v39 = -(v13 * (v2 * v23 - v5 * (self.c57 * cos_beta)));
+        let v38 = S::select_eq(v7, zero, zero, -(v2 * v21 * v13));
+        let v39 = -(v13 * (v2 * v23 - self.c57 * cos_beta * v5));
         let v40 = S::select_eq(v7, zero, zero, v39);
         let v41 = -(v13 * (S::from_f64(2.0) * (v37 - v5 * v27) - v2 * v25));
         let v42 = S::select_eq(v7, zero, zero, v41);
-        let v43 = -(v13 * (v4 * v19 + (self.c46 * v2 - v28 * (S::from_f64(2.0) * v5))));
+        let v43 = -(v13 * (self.c46 * v2 - S::from_f64(2.0) * v5 * v28 + v4 * v19));
         let v44 = S::select_eq(v7, zero, zero, v43);
-        let v45 = v13 * (S::from_f64(2.0) * (v37 - v5 * v29));
+        let v45 = S::from_f64(2.0) * (v37 - v5 * v29) * v13;
         let v46 = S::select_eq(v7, zero, zero, v45);
-        let v47 = -(v13 * (self.c2 * v4 + (self.c35 * v2 - self.c58 * v5)));
+        let v47 = -(v13 * (self.c35 * v2 - self.c58 * v5 + self.c2 * v4));
         let v48 = S::select_eq(v7, zero, zero, v47);
         let v49 = v5 * v35;
         let v50 = v4 * v35;
-        let v51 = S::from_f64(2.0) * (v14 * v18);
+        let v51 = v14 * v18 * S::from_f64(2.0);
         let v52 = self.c62 * sin_theta;
-        let v53 = v9 * (v14 * v28 + (v4 * v36 + (self.c60 * sin_beta + v5 * v32)));
+        let v53 = v9 * (self.c60 * sin_beta + v5 * v32 + v4 * v36 + v14 * v28);
         [
             [zero, zero, zero, zero, zero, zero, zero],
             [zero, zero, zero, zero, zero, zero, zero],
             [
-                -(v9 * (v2 * (S::from_f64(1.3333333333333333) * v30)) + v15 * v38),
+                -(S::from_f64(1.3333333333333333) * v30 * v2 * v9 + v15 * v38),
                 v9 * (v2 * v33 - v6 * v12) - v15 * v40,
-                -(v9 * (v51 + (v2 * v34 + (v49 + v6 * v27))) + v15 * v42),
+                -(v9 * (v49 + v6 * v27 + v2 * v34 + v51) + v15 * v42),
                 -(v9 * (v2 * v52 + v5 * v17)),
-                -(v9 * (v14 * v19 + (v2 * v32 + (v5 * v36 + v6 * v28))) + v15 * v44),
-                v9 * (v51 + (v2 * v31 + (v49 + v6 * v29))) - v15 * v46,
+                -(v9 * (v5 * v36 + v6 * v28 + v2 * v32 + v14 * v19) + v15 * v44),
+                v9 * (v49 + v6 * v29 + v2 * v31 + v51) - v15 * v46,
                 -(v9 * (self.c59 * sin_beta + self.c2 * v14) + v15 * v48),
             ],
             [
-                -(v9 * (v30 * (S::from_f64(1.3333333333333333) * v5) + v6 * v21)
+                -(v9 * (S::from_f64(1.3333333333333333) * v5 * v30 + v6 * v21)
                     + v16 * v38),
-                -(v9 * (v12 * v14 + (v6 * v23 - v5 * v33)) + v16 * v40),
+                -(v9 * (v6 * v23 - v5 * v33 + v12 * v14) + v16 * v40),
                 v9 * (v6 * v25 - v14 * v27 - (v50 + v5 * v34)) - v16 * v42,
                 -(v9 * (v5 * v52 + v4 * v17)),
                 -(v53 + v16 * v44),
-                v9 * (v14 * v29 + (v50 + v5 * v31)) - v16 * v46,
+                v9 * (v50 + v5 * v31 + v14 * v29) - v16 * v46,
                 -(v9 * (self.c61 * sin_beta + self.c49 * v14) + v16 * v48),
             ],
         ]
@@ -1017,12 +1088,12 @@ impl<S: Real> Model<S> {
         let sin_beta = sines[1];
         let cos_beta = cosines[1];
         let v1 = self.R_o * theta_dot;
-        let v2 = v1 - cos_theta * (self.c16 * theta_dot);
-        let v3 = v1 - cos_beta * (self.rho * beta_dot);
+        let v2 = v1 - self.c16 * theta_dot * cos_theta;
+        let v3 = v1 - self.rho * beta_dot * cos_beta;
         let v4 = self.c12 * theta_dot - self.c13 * beta_dot;
-        let v5 = theta_dot * (self.c11 + sin_theta * (self.c5 * sin_theta));
-        let v6 = v5 + (self.R_i * v4 - self.c18 * cos_theta * v2);
-        let v7 = sin_beta * (sin_beta * (self.c2 * beta_dot)) - self.rho * v4;
+        let v5 = theta_dot * (self.c11 + self.c5 * sin_theta * sin_theta);
+        let v6 = self.R_i * v4 - self.c18 * cos_theta * v2 + v5;
+        let v7 = self.c2 * beta_dot * sin_beta * sin_beta - self.rho * v4;
         [self.R_o * (self.m_r * v3 + self.M * v2) + v6, v7 - self.c14 * cos_beta * v3]
     }
 
@@ -1038,10 +1109,10 @@ impl<S: Real> Model<S> {
         let sin_beta = sines[1];
         let cos_beta = cosines[1];
         let v1 = self.R_o * theta_dot;
-        let v2 = (v1 - cos_beta * (self.rho * beta_dot)) * (self.c14 * beta_dot);
-        let v3 = (v1 - cos_theta * (self.c16 * theta_dot)) * (self.c24 * theta_dot);
-        let v4 = cos_theta * (theta_dot * (self.c5 * theta_dot));
-        let v5 = cos_beta * (beta_dot * (self.c2 * beta_dot)) - (self.c15 - v2);
+        let v2 = (v1 - self.rho * beta_dot * cos_beta) * (self.c14 * beta_dot);
+        let v3 = (v1 - self.c16 * theta_dot * cos_theta) * (self.c24 * theta_dot);
+        let v4 = self.c5 * theta_dot * theta_dot * cos_theta;
+        let v5 = self.c2 * beta_dot * beta_dot * cos_beta - (self.c15 - v2);
         [
             sin_theta * (v4 - S::from_f64(1.3333333333333333) * (self.c25 - v3)),
             sin_beta * v5,
@@ -1050,8 +1121,7 @@ impl<S: Real> Model<S> {
 
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
-        let zero = S::from_f64(0.0);
-        zero
+        S::from_f64(0.0)
     }
 
     #[inline]

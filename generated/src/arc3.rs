@@ -192,19 +192,28 @@ impl<S: Real> Params<S> {
 #[derive(Clone, Debug)]
 #[allow(non_snake_case, reason = "the model's own names")]
 pub struct Model<S = f64> {
+    /// `rho*g*m_r + 2*rho*g*m_p`
     c1: S,
+    /// `rho*rho*m_r*kappa`
     c2: S,
+    /// `rho*rho*(m_r + 2*m_p)`
     c3: S,
+    /// `rho*kappa*R_i*m_r`
     c4: S,
+    /// `rho*O[2]*(m_r + 2*m_p)`
     c5: S,
+    /// `l_p*m_p*rho`
     c6: S,
+    /// `rho*O[2]*m_r + 2*rho*O[2]*m_p`
     c7: S,
+    /// `g*m_p*l_p`
     c8: S,
     c9: S,
     c10: S,
     c11: S,
     c12: S,
     c13: S,
+    /// `2*l_p*m_p*rho`
     c14: S,
     c15: S,
     c16: S,
@@ -213,6 +222,7 @@ pub struct Model<S = f64> {
     c19: S,
     c20: S,
     c21: S,
+    /// `2*l_p*O[2]*m_p`
     c22: S,
     c23: S,
     M: S,
@@ -225,73 +235,115 @@ pub struct Model<S = f64> {
     m_p: S,
     l_p: S,
     w_p: S,
+    /// `0.5*w_p*m_p*w_p + 2*l_p*m_p*l_p`
     c24: S,
+    /// `2*g*m_p*l_p`
     c25: S,
     c26: S,
+    /// `R_i - r`
     rho: S,
+    /// `R_i*m_r*kappa`
     c27: S,
+    /// `rho*m_r*kappa`
     c28: S,
+    /// `0.5*w_p`
     c29: S,
+    /// `m_r*rho`
     c30: S,
     c31: S,
     c32: S,
     c33: S,
+    /// `2*l_p*g*m_p`
     c34: S,
     c35: S,
+    /// `rho*g*m_r`
     c36: S,
+    /// `2*rho*g*m_p`
     c37: S,
     c38: S,
+    /// `0.5*M`
     c39: S,
+    /// `0.5*m_r`
     c40: S,
+    /// `0.5*m_r*kappa`
     c41: S,
+    /// `0.5*m_p`
     c42: S,
     c43: S,
     c44: S,
     c45: S,
+    /// `l_p*O[2]*m_p`
     c46: S,
     c47: S,
+    /// `2*(rho*O[2]*m_r + 2*rho*O[2]*m_p)`
     c48: S,
     c49: S,
     c50: S,
+    /// `O[2]*O[2]`
     c51: S,
+    /// `R_i*R_i`
     c52: S,
     c53: S,
+    /// `m_p*l_p`
     c54: S,
+    /// `rho*(m_r + 2*m_p)`
     c55: S,
+    /// `kappa*R_i*m_r`
     c56: S,
+    /// `O[2]*(m_r + 2*m_p)`
     c57: S,
+    /// `O[2]*m_p`
     c58: S,
+    /// `m_p*rho`
     c59: S,
     c60: S,
+    /// `3*1/(3.141592653589793*(O[2]*O[2] - R_i*R_i))`
     c61: S,
     c62: S,
+    /// `g*rho`
     c63: S,
+    /// `m_r*rho + 2*m_p*rho`
     c64: S,
+    /// `g*m_r + 2*g*m_p`
     c65: S,
+    /// `2*g*rho`
     c66: S,
+    /// `rho*rho`
     c67: S,
     c68: S,
+    /// `rho*(m_r + 2*m_p) + rho*(m_r + 2*m_p)`
     c69: S,
     c70: S,
     c71: S,
+    /// `0.954929658551372*M*O[2]*1/(O[2]*O[2] - R_i*R_i)`
     c72: S,
     c73: S,
+    /// `rho*R_i*kappa`
     c74: S,
+    /// `rho*R_i*m_r`
     c75: S,
+    /// `O[2]*rho`
     c76: S,
+    /// `l_p*rho`
     c77: S,
     c78: S,
+    /// `0.954929658551372*g*M*1/(O[2]*O[2] - R_i*R_i)`
     c79: S,
     c80: S,
+    /// `O[2]*m_r + 2*O[2]*m_p`
     c81: S,
+    /// `2*rho`
     c82: S,
     c83: S,
     c84: S,
     c85: S,
     c86: S,
+    /// `rho*m_r*kappa + rho*m_r*kappa`
     c87: S,
     c88: S,
+    /// `R_i*m_r*kappa + R_i*m_r*kappa`
     c89: S,
+    /// `2*O[2]*(M + m_r + 2*m_p)`
     c90: S,
     c91: S,
 }
@@ -316,84 +368,145 @@ impl<S: Real> Model<S> {
     pub fn new(p: &Params<S>) -> Self {
         let zero = S::from_f64(0.0);
         let one = S::from_f64(1.0);
-        let v1 = p.R_o * p.R_o;
-        let v2 = p.R_i * p.R_i;
-        let v3 = p.R_o * v1 - p.R_i * v2;
-        let v4 = v1 - v2;
-        let v5 = one / (S::from_f64(core::f64::consts::PI) * v4);
-        let v6 = v3 * v5;
-        let v7 = v1 + v2;
-        let v8 = v6 * v6;
-        let v9 = S::from_f64(1.7777777777777777) * (p.M * v8);
-        let v10 = S::from_f64(0.5) * (p.M * v7) - v9;
+        let c51 = p.R_o * p.R_o;
+        let c52 = p.R_i * p.R_i;
+        let v1 = p.R_o * c51 - p.R_i * c52;
+        let v2 = c51 - c52;
+        let v3 = one / (S::from_f64(core::f64::consts::PI) * v2);
+        let c35 = v1 * v3;
+        let v4 = c51 + c52;
+        let c53 = c35 * c35;
+        let v5 = p.M * c53 * S::from_f64(1.7777777777777777);
+        let c26 = p.M * v4 * S::from_f64(0.5) - v5;
         let rho = p.R_i - p.r;
-        let v11 = p.m_r * p.kappa;
-        let v12 = p.g * p.m_r;
-        let v13 = rho * v12;
-        let v14 = p.g * p.m_p;
-        let v15 = S::from_f64(2.0) * (rho * v14);
-        let v16 = p.R_i * v11;
-        let v17 = rho * v11;
-        let v18 = p.m_p * p.w_p;
-        let v19 = p.m_r + S::from_f64(2.0) * p.m_p;
-        let v20 = p.m_p * p.l_p;
-        let v21 = S::from_f64(2.0) * (p.l_p * v20);
-        let v22 = S::from_f64(0.5) * (p.w_p * v18) + v21;
-        let v23 = p.M * v6;
-        let v24 = rho * v19;
-        let v25 = p.M + v19;
-        let v26 = p.M * p.R_o;
-        let v27 = S::from_f64(0.3183098861837907) * (v3 * v26);
-        let v28 = one / v4;
-        let v29 = v27 * v28;
-        let v30 = p.R_i * p.m_r;
-        let v31 = p.kappa * v30;
-        let v32 = p.R_o * v19;
-        let v33 = p.R_o * p.m_p;
-        let v34 = p.l_p * v33;
-        let v35 = p.m_p * rho;
-        let v36 = p.l_p * v35;
-        let v37 = p.M * v3;
-        let v38 = S::from_f64(0.3183098861837907) * v37;
-        let v39 = v28 * v38;
-        let v40 = p.g * v39;
-        let v41 = p.R_o * p.m_r;
-        let v42 = rho * v41 + S::from_f64(2.0) * (rho * v33);
-        let v43 = p.g * v20;
-        let v44 = one / v22;
-        let v45 = S::select_eq(v22, zero, S::from_f64(f64::NAN), v44);
-        let v46 = v34 * v45;
-        let v47 = v36 * v45;
-        let v48 = v6 * (p.M * p.g);
-        let v49 = p.m_r * rho;
-        let v50 = p.g * rho;
-        let v51 = v28 * v28;
-        let v52 = v44 * v44;
-        let v53 = S::from_f64(0.5) * (v18 * v52);
+        let v6 = p.m_r * p.kappa;
+        let v7 = p.g * p.m_r;
+        let c36 = rho * v7;
+        let v8 = p.g * p.m_p;
+        let c37 = rho * v8 * S::from_f64(2.0);
+        let c1 = c36 + c37;
+        let c27 = p.R_i * v6;
+        let c28 = rho * v6;
+        let c2 = rho * c28;
+        let v9 = p.m_p * p.w_p;
+        let v10 = p.m_r + S::from_f64(2.0) * p.m_p;
+        let c54 = p.m_p * p.l_p;
+        let v11 = p.l_p * c54 * S::from_f64(2.0);
+        let c24 = p.w_p * v9 * S::from_f64(0.5) + v11;
+        let c43 = p.M * c35;
+        let c55 = rho * v10;
+        let c3 = rho * c55;
+        let v12 = p.M + v10;
+        let v13 = p.M * p.R_o;
+        let v14 = v1 * v13 * S::from_f64(0.3183098861837907);
+        let v15 = one / v2;
+        let c45 = v14 * v15;
+        let v16 = p.R_i * p.m_r;
+        let c56 = p.kappa * v16;
+        let c4 = rho * c56;
+        let c57 = p.R_o * v10;
+        let c5 = rho * c57;
+        let c58 = p.R_o * p.m_p;
+        let c46 = p.l_p * c58;
+        let c59 = p.m_p * rho;
+        let c6 = p.l_p * c59;
+        let v17 = p.M * v1;
+        let v18 = S::from_f64(0.3183098861837907) * v17;
+        let c60 = v15 * v18;
+        let c47 = p.g * c60;
+        let v19 = p.R_o * p.m_r;
+        let c7 = rho * v19 + rho * c58 * S::from_f64(2.0);
+        let c8 = p.g * c54;
+        let v20 = one / c24;
+        let c9 = S::select_eq(c24, zero, S::from_f64(f64::NAN), v20);
+        let c10 = c46 * c9;
+        let c11 = c6 * c9;
+        let c12 = c6 * c10 * S::from_f64(4.0);
+        let c13 = c6 * c11 * S::from_f64(4.0);
+        let c14 = S::from_f64(2.0) * c6;
+        let c15 = S::from_f64(4.0) * c11;
+        let c16 = c26 + p.R_i * c27 + c51 * v12;
+        let c17 = S::from_f64(2.6666666666666665) * c45;
+        let c18 = c35 * c43 * S::from_f64(1.7777777777777777);
+        let c19 = c46 * c10 * S::from_f64(4.0);
+        let c20 = S::from_f64(1.3333333333333333) * c47;
+        let c21 = S::from_f64(1.3333333333333333) * c45;
+        let c22 = S::from_f64(2.0) * c46;
+        let c23 = S::from_f64(4.0) * c10;
+        let c25 = S::from_f64(2.0) * c8;
+        let c44 = p.M * p.g * c35;
+        let c29 = S::from_f64(0.5) * p.w_p;
+        let c30 = p.m_r * rho;
+        let c31 = S::from_f64(1.3333333333333333) * c35;
+        let c32 = S::from_f64(1.3333333333333333) * c44;
+        let c33 = S::from_f64(1.3333333333333333) * c43;
+        let c34 = p.l_p * v8 * S::from_f64(2.0);
+        let c38 = S::from_f64(0.5) * c26;
+        let c39 = S::from_f64(0.5) * p.M;
+        let c40 = S::from_f64(0.5) * p.m_r;
+        let c41 = S::from_f64(0.5) * v6;
+        let c42 = S::from_f64(0.5) * p.m_p;
+        let c48 = S::from_f64(2.0) * c7;
+        let c49 = S::from_f64(8.0) * c10;
+        let c50 = S::from_f64(2.0) * c9;
+        let c61 = S::from_f64(3.0) * v3;
+        let c62 = v3 * v3 * v1 * S::from_f64(6.283185307179586);
+        let c63 = p.g * rho;
+        let c64 = c30 + S::from_f64(2.0) * c59;
+        let c65 = v7 + S::from_f64(2.0) * v8;
+        let c66 = S::from_f64(2.0) * c63;
+        let c67 = rho * rho;
+        let c68 = c43 + c43;
+        let c69 = c55 + c55;
+        let v21 = v15 * v15;
+        let c70 = p.R_o * v1 * v15 * S::from_f64(0.3183098861837907);
+        let c71 = v15 * v17 * S::from_f64(0.3183098861837907);
+        let c72 = v13 * v15 * S::from_f64(0.954929658551372);
+        let c73 = v14 * v21 * S::from_f64(2.0);
+        let c74 = p.R_i * p.kappa * rho;
+        let c75 = rho * v16;
+        let c76 = p.R_o * rho;
+        let c77 = p.l_p * rho;
+        let c78 = v1 * v15 * p.g * S::from_f64(0.3183098861837907);
+        let c79 = p.M * v15 * p.g * S::from_f64(0.954929658551372);
+        let c80 = v18 * v21 * p.g * S::from_f64(2.0);
+        let c81 = v19 + S::from_f64(2.0) * c58;
+        let c82 = S::from_f64(2.0) * rho;
+        let v22 = v20 * v20;
+        let v23 = v9 * v22 * S::from_f64(0.5);
+        let c83 = v23 + v23;
+        let c84 = p.w_p * p.w_p * v22 * S::from_f64(0.5);
+        let c85 = c54 * v22 * S::from_f64(2.0);
+        let c86 = p.l_p * v22 * S::from_f64(2.0);
+        let c87 = c28 + c28;
+        let c88 = S::from_f64(0.5) * v4 - S::from_f64(1.7777777777777777) * c53;
+        let c89 = c27 + c27;
+        let c90 = p.R_o * v12 * S::from_f64(2.0);
+        let c91 = S::from_f64(3.5555555555555554) * c43;
         Self {
-            c1: v13 + v15,
-            c2: rho * v17,
-            c3: rho * v24,
-            c4: rho * v31,
-            c5: rho * v32,
-            c6: v36,
-            c7: v42,
-            c8: v43,
-            c9: v45,
-            c10: v46,
-            c11: v47,
-            c12: S::from_f64(4.0) * (v36 * v46),
-            c13: S::from_f64(4.0) * (v36 * v47),
-            c14: S::from_f64(2.0) * v36,
-            c15: S::from_f64(4.0) * v47,
-            c16: v10 + p.R_i * v16 + v1 * v25,
-            c17: S::from_f64(2.6666666666666665) * v29,
-            c18: S::from_f64(1.7777777777777777) * (v6 * v23),
-            c19: S::from_f64(4.0) * (v34 * v46),
-            c20: S::from_f64(1.3333333333333333) * v40,
-            c21: S::from_f64(1.3333333333333333) * v29,
-            c22: S::from_f64(2.0) * v34,
-            c23: S::from_f64(4.0) * v46,
+            c1,
+            c2,
+            c3,
+            c4,
+            c5,
+            c6,
+            c7,
+            c8,
+            c9,
+            c10,
+            c11,
+            c12,
+            c13,
+            c14,
+            c15,
+            c16,
+            c17,
+            c18,
+            c19,
+            c20,
+            c21,
+            c22,
+            c23,
             M: p.M,
             R_o: p.R_o,
             R_i: p.R_i,
@@ -404,75 +517,75 @@ impl<S: Real> Model<S> {
             m_p: p.m_p,
             l_p: p.l_p,
             w_p: p.w_p,
-            c24: v22,
-            c25: S::from_f64(2.0) * v43,
-            c26: v10,
+            c24,
+            c25,
+            c26,
             rho,
-            c27: v16,
-            c28: v17,
-            c29: S::from_f64(0.5) * p.w_p,
-            c30: v49,
-            c31: S::from_f64(1.3333333333333333) * v6,
-            c32: S::from_f64(1.3333333333333333) * v48,
-            c33: S::from_f64(1.3333333333333333) * v23,
-            c34: S::from_f64(2.0) * (p.l_p * v14),
-            c35: v6,
-            c36: v13,
-            c37: v15,
-            c38: S::from_f64(0.5) * v10,
-            c39: S::from_f64(0.5) * p.M,
-            c40: S::from_f64(0.5) * p.m_r,
-            c41: S::from_f64(0.5) * v11,
-            c42: S::from_f64(0.5) * p.m_p,
-            c43: v23,
-            c44: v48,
-            c45: v29,
-            c46: v34,
-            c47: v40,
-            c48: S::from_f64(2.0) * v42,
-            c49: S::from_f64(8.0) * v46,
-            c50: S::from_f64(2.0) * v45,
-            c51: v1,
-            c52: v2,
-            c53: v8,
-            c54: v20,
-            c55: v24,
-            c56: v31,
-            c57: v32,
-            c58: v33,
-            c59: v35,
-            c60: v39,
-            c61: S::from_f64(3.0) * v5,
-            c62: S::from_f64(6.283185307179586) * (v3 * (v5 * v5)),
-            c63: v50,
-            c64: v49 + S::from_f64(2.0) * v35,
-            c65: v12 + S::from_f64(2.0) * v14,
-            c66: S::from_f64(2.0) * v50,
-            c67: rho * rho,
-            c68: v23 + v23,
-            c69: v24 + v24,
-            c70: S::from_f64(0.3183098861837907) * (v28 * (p.R_o * v3)),
-            c71: S::from_f64(0.3183098861837907) * (v28 * v37),
-            c72: S::from_f64(0.954929658551372) * (v26 * v28),
-            c73: S::from_f64(2.0) * (v27 * v51),
-            c74: rho * (p.R_i * p.kappa),
-            c75: rho * v30,
-            c76: p.R_o * rho,
-            c77: p.l_p * rho,
-            c78: S::from_f64(0.3183098861837907) * (p.g * (v3 * v28)),
-            c79: S::from_f64(0.954929658551372) * (p.g * (p.M * v28)),
-            c80: S::from_f64(2.0) * (p.g * (v38 * v51)),
-            c81: v41 + S::from_f64(2.0) * v33,
-            c82: S::from_f64(2.0) * rho,
-            c83: v53 + v53,
-            c84: S::from_f64(0.5) * (p.w_p * p.w_p * v52),
-            c85: S::from_f64(2.0) * (v20 * v52),
-            c86: S::from_f64(2.0) * (p.l_p * v52),
-            c87: v17 + v17,
-            c88: S::from_f64(0.5) * v7 - S::from_f64(1.7777777777777777) * v8,
-            c89: v16 + v16,
-            c90: S::from_f64(2.0) * (p.R_o * v25),
-            c91: S::from_f64(3.5555555555555554) * v23,
+            c27,
+            c28,
+            c29,
+            c30,
+            c31,
+            c32,
+            c33,
+            c34,
+            c35,
+            c36,
+            c37,
+            c38,
+            c39,
+            c40,
+            c41,
+            c42,
+            c43,
+            c44,
+            c45,
+            c46,
+            c47,
+            c48,
+            c49,
+            c50,
+            c51,
+            c52,
+            c53,
+            c54,
+            c55,
+            c56,
+            c57,
+            c58,
+            c59,
+            c60,
+            c61,
+            c62,
+            c63,
+            c64,
+            c65,
+            c66,
+            c67,
+            c68,
+            c69,
+            c70,
+            c71,
+            c72,
+            c73,
+            c74,
+            c75,
+            c76,
+            c77,
+            c78,
+            c79,
+            c80,
+            c81,
+            c82,
+            c83,
+            c84,
+            c85,
+            c86,
+            c87,
+            c88,
+            c89,
+            c90,
+            c91,
         }
     }
 
@@ -511,22 +624,22 @@ impl<S: Real> Model<S> {
         let v2 = sin_beta * sin_alpha + cos_beta * cos_alpha;
         let v3 = beta_dot * beta_dot;
         let v4 = alpha_dot * alpha_dot;
-        let v5 = self.c8 * sin_alpha + v1 * (self.c6 * v3);
-        let v6 = self.c4 + self.c5 * cos_beta - v2 * (self.c12 * cos_alpha);
+        let v5 = self.c8 * sin_alpha + self.c6 * v3 * v1;
+        let v6 = self.c4 + self.c5 * cos_beta - self.c12 * cos_alpha * v2;
         let v7 = self.c2 + self.c3 * (sin_beta * sin_beta + cos_beta * cos_beta);
-        let v8 = v7 - v2 * (self.c13 * v2);
-        let v9 = self.c1 * sin_beta - v1 * (self.c14 * v4) - v5 * (self.c15 * v2);
+        let v8 = v7 - self.c13 * v2 * v2;
+        let v9 = self.c1 * sin_beta - self.c14 * v4 * v1 - self.c15 * v2 * v5;
         let v10 = one / v8;
         let v11 = S::select_eq(v8, zero, S::from_f64(f64::NAN), v10);
         let v12 = v6 * v11;
         let v13 = cos_theta * (self.c18 * cos_theta - self.c17);
-        let v14 = self.c16 + sin_theta * (self.c18 * sin_theta);
-        let v15 = v14 + (v13 - cos_alpha * (self.c19 * cos_alpha)) - v6 * v12;
+        let v14 = self.c16 + self.c18 * sin_theta * sin_theta;
+        let v15 = v13 - self.c19 * cos_alpha * cos_alpha + v14 - v6 * v12;
         let v16 = one / v15;
-        let v17 = sin_theta * (self.c20 + self.c21 * (theta_dot * theta_dot));
-        let v18 = v17 + (sin_beta * (self.c7 * v3) + sin_alpha * (self.c22 * v4));
+        let v17 = sin_theta * (self.c20 + theta_dot * theta_dot * self.c21);
+        let v18 = self.c7 * v3 * sin_beta + self.c22 * v4 * sin_alpha + v17;
         let v19 = S::select_eq(v15, zero, S::from_f64(f64::NAN), v16);
-        let v20 = v19 * (v9 * v12 + (v5 * (self.c23 * cos_alpha) + v18));
+        let v20 = v19 * (self.c23 * cos_alpha * v5 + v18 + v9 * v12);
         let v21 = v9 * v11 + v12 * v20;
         let theta_ddot = -v20;
         let beta_ddot = -v21;
@@ -549,7 +662,7 @@ impl<S: Real> Model<S> {
         let cos_beta = cosines[1];
         let sin_alpha = sines[2];
         let cos_alpha = cosines[2];
-        let v1 = self.c16 + sin_theta * (self.c18 * sin_theta);
+        let v1 = self.c16 + self.c18 * sin_theta * sin_theta;
         let v2 = -(self.c4 + self.c5 * cos_beta);
         let v3 = -(self.c22 * cos_alpha);
         let v4 = self.c14 * (sin_beta * sin_alpha + cos_beta * cos_alpha);
@@ -578,11 +691,11 @@ impl<S: Real> Model<S> {
         let v1 = cos_beta * sin_alpha - sin_beta * cos_alpha;
         let v2 = beta_dot * beta_dot;
         let v3 = alpha_dot * alpha_dot;
-        let v4 = sin_theta * (self.c20 + self.c21 * (theta_dot * theta_dot));
+        let v4 = sin_theta * (self.c20 + theta_dot * theta_dot * self.c21);
         [
-            -(v4 + (sin_beta * (self.c7 * v2) + sin_alpha * (self.c22 * v3))),
-            v1 * (self.c14 * v3) - self.c1 * sin_beta,
-            -(self.c25 * sin_alpha + v1 * (self.c14 * v2)),
+            -(self.c7 * v2 * sin_beta + self.c22 * v3 * sin_alpha + v4),
+            self.c14 * v3 * v1 - self.c1 * sin_beta,
+            -(self.c25 * sin_alpha + self.c14 * v2 * v1),
         ]
     }
 
@@ -635,7 +748,7 @@ impl<S: Real> Model<S> {
         let v21 = v20 + self.m_r * v6;
         let v22 = self.c32 + self.c18 * (cos_theta * v1 + sin_theta * theta_ddot);
         let v23 = self.c26 * theta_ddot + self.R_i * v17;
-        let v24 = sin_theta * v22 + (v23 - v18 * (self.c33 * cos_theta));
+        let v24 = v23 - self.c33 * cos_theta * v18 + sin_theta * v22;
         let v25 = self.rho * (sin_beta * (v19 + self.c30 * v5) - v17 - cos_beta * v21);
         let v26 = sin_alpha * (self.c34 - (self.c29 * (v14 - v16) - self.l_p * v19));
         [
@@ -670,8 +783,8 @@ impl<S: Real> Model<S> {
         let sin_alpha = sines[2];
         let cos_alpha = cosines[2];
         let v1 = self.R_o * theta_dot;
-        let v2 = v1 - cos_theta * (self.c31 * theta_dot);
-        let v3 = sin_theta * (self.c35 * theta_dot);
+        let v2 = v1 - self.c31 * theta_dot * cos_theta;
+        let v3 = self.c35 * theta_dot * sin_theta;
         let v4 = self.rho * beta_dot;
         let P_2_dot = sin_beta * v4;
         let v5 = v1 - cos_beta * v4;
@@ -686,14 +799,13 @@ impl<S: Real> Model<S> {
         let v14 = v10 + v13;
         let v15 = v9 - v11;
         let v16 = v10 - v13;
-        let v17 = self.c38 * (theta_dot * theta_dot) + self.c41 * (v6 * v6);
+        let v17 = theta_dot * theta_dot * self.c38 + v6 * v6 * self.c41;
         let v18 = self.c34 * (one - cos_alpha);
         let v19 = self.c32 * (one - cos_theta) + v17;
-        let v20 = v19 + (v18 + self.c1 * (one - cos_beta));
-        let v21 = self.c39 * (v2 * v2 + S::from_f64(1.7777777777777777) * (v3 * v3))
-            + v20;
+        let v20 = v18 + self.c1 * (one - cos_beta) + v19;
+        let v21 = self.c39 * (v2 * v2 + v3 * v3 * S::from_f64(1.7777777777777777)) + v20;
         let v22 = self.c42 * (v12 * v12 + v14 * v14 + (v15 * v15 + v16 * v16));
-        v22 + (self.c40 * (v5 * v5 + P_2_dot * P_2_dot) + v21)
+        self.c40 * (v5 * v5 + P_2_dot * P_2_dot) + v21 + v22
     }
 
     /// The named energies.
@@ -715,8 +827,8 @@ impl<S: Real> Model<S> {
         let sin_alpha = sines[2];
         let cos_alpha = cosines[2];
         let v1 = self.R_o * theta_dot;
-        let v2 = v1 - cos_theta * (self.c31 * theta_dot);
-        let v3 = sin_theta * (self.c35 * theta_dot);
+        let v2 = v1 - self.c31 * theta_dot * cos_theta;
+        let v3 = self.c35 * theta_dot * sin_theta;
         let v4 = self.rho * beta_dot;
         let P_2_dot = sin_beta * v4;
         let v5 = v1 - cos_beta * v4;
@@ -732,10 +844,10 @@ impl<S: Real> Model<S> {
         let v15 = v11 + v14;
         let v16 = v10 - v12;
         let v17 = v11 - v14;
-        let v18 = self.c39 * (v2 * v2 + S::from_f64(1.7777777777777777) * (v3 * v3));
-        let T_arc = self.c38 * (theta_dot * theta_dot) + v18;
+        let v18 = self.c39 * (v2 * v2 + v3 * v3 * S::from_f64(1.7777777777777777));
+        let T_arc = theta_dot * theta_dot * self.c38 + v18;
         let V_arc = self.c32 * (one - cos_theta);
-        let T_disk = self.c40 * (v5 * v5 + P_2_dot * P_2_dot) + self.c41 * (v6 * v6);
+        let T_disk = self.c40 * (v5 * v5 + P_2_dot * P_2_dot) + v6 * v6 * self.c41;
         let V_disk = self.c36 * v7;
         let T_pendulum = self.c42 * (v13 * v13 + v15 * v15 + (v16 * v16 + v17 * v17));
         let V_pendulum = self.c37 * v7 + self.c34 * (one - cos_alpha);
@@ -805,28 +917,28 @@ impl<S: Real> Model<S> {
         let v8 = self.c8 * sin_alpha + v2 * v7;
         let v9 = self.c10 * cos_alpha;
         let v10 = self.c11 * v3;
-        let v11 = self.c4 + self.c5 * cos_beta - v3 * (self.c12 * cos_alpha);
+        let v11 = self.c4 + self.c5 * cos_beta - self.c12 * cos_alpha * v3;
         let v12 = self.c2 + self.c3 * (sin_beta * sin_beta + cos_beta * cos_beta);
-        let v13 = v12 - v3 * (self.c13 * v3);
-        let v14 = self.c1 * sin_beta - v2 * (self.c14 * v6) - v8 * (self.c15 * v3);
+        let v13 = v12 - self.c13 * v3 * v3;
+        let v14 = self.c1 * sin_beta - self.c14 * v6 * v2 - self.c15 * v3 * v8;
         let v15 = one / v13;
         let v16 = S::select_eq(v13, zero, S::from_f64(f64::NAN), v15);
         let v17 = v11 * v16;
         let v18 = cos_theta * (self.c18 * cos_theta - self.c17);
-        let v19 = self.c16 + sin_theta * (self.c18 * sin_theta);
-        let v20 = v19 + (v18 - cos_alpha * (self.c19 * cos_alpha)) - v11 * v17;
+        let v19 = self.c16 + self.c18 * sin_theta * sin_theta;
+        let v20 = v18 - self.c19 * cos_alpha * cos_alpha + v19 - v11 * v17;
         let v21 = one / v20;
         let v22 = S::select_eq(v20, zero, S::from_f64(f64::NAN), v21);
         let v23 = self.c7 * v5;
         let v24 = self.c22 * v6;
         let v25 = self.c23 * cos_alpha;
         let v26 = sin_theta * (self.c20 + self.c21 * v1);
-        let v27 = v14 * v17 + (v8 * v25 + (v26 + (sin_beta * v23 + sin_alpha * v24)));
+        let v27 = sin_beta * v23 + sin_alpha * v24 + v26 + v8 * v25 + v14 * v17;
         let v28 = v22 * v27;
         let v29 = self.c6 * v2;
-        let v30 = v2 * (self.c6 * alpha_dot);
+        let v30 = self.c6 * alpha_dot * v2;
         let v31 = v3 * v7;
-        let v32 = v2 * (self.c6 * beta_dot);
+        let v32 = self.c6 * beta_dot * v2;
         let v33 = v31 + self.c8 * cos_alpha;
         let v34 = self.c10 * sin_alpha;
         let v35 = self.c11 * v2;
@@ -834,41 +946,40 @@ impl<S: Real> Model<S> {
         let v37 = v36 + v4 * v34;
         let v38 = self.c5 * sin_beta + S::from_f64(4.0) * v36;
         let v39 = v8 * v35;
-        let v40 = S::from_f64(2.0) * (v3 * (self.c6 * v6));
-        let v41 = S::from_f64(4.0) * (v10 * v31 - v39) + (self.c1 * cos_beta + v40);
+        let v40 = self.c6 * v6 * v3 * S::from_f64(2.0);
+        let v41 = self.c1 * cos_beta + v40 + S::from_f64(4.0) * (v10 * v31 - v39);
         let v42 = v40 + S::from_f64(4.0) * (v10 * v33 - v39);
-        let v43 = S::from_f64(4.0) * (v15 * v15 * (v4 * v35 + v10 * v29));
+        let v43 = v15 * v15 * (v4 * v35 + v10 * v29) * S::from_f64(4.0);
         let v44 = S::select_eq(v13, zero, zero, v43);
         let v45 = S::select_eq(v13, zero, zero, -v43);
         let v46 = v16 * v38 - v11 * v44;
-        let v47 = v11 * v45 + v16 * (S::from_f64(4.0) * v37);
+        let v47 = v11 * v45 + S::from_f64(4.0) * v37 * v16;
         let v48 = v21 * v21;
-        let v49 = self.c46 * cos_alpha * v34 + v9 * (self.c46 * sin_alpha);
-        let v50 = -(v48 * (self.c17 * sin_theta));
+        let v49 = self.c46 * cos_alpha * v34 + self.c46 * sin_alpha * v9;
+        let v50 = -(self.c17 * sin_theta * v48);
         let v51 = -(v48 * (v11 * v46 + v17 * v38));
         let v52 = -(v48 * (S::from_f64(4.0) * (v49 - v17 * v37) - v11 * v47));
         let v53 = cos_alpha * v24 + S::from_f64(4.0) * (v9 * v33 - v8 * v34);
-        let v54 = v22 * (sin_theta * (self.c45 * theta_dot));
-        let v55 = S::from_f64(8.0) * (v10 * v32);
-        let v56 = sin_beta * (self.c48 * beta_dot) + v32 * (self.c49 * cos_alpha);
+        let v54 = self.c45 * theta_dot * sin_theta * v22;
+        let v55 = v10 * v32 * S::from_f64(8.0);
+        let v56 = self.c48 * beta_dot * sin_beta + self.c49 * cos_alpha * v32;
         let v57 = v22 * (v56 - v17 * v55);
-        let v58 = v22 * (sin_alpha * (self.c46 * alpha_dot) - v17 * v30);
-        let v59 = v22
-            * (cos_theta
-                * (S::from_f64(1.3333333333333333) * (self.c47 + self.c45 * v1)));
+        let v58 = v22 * (self.c46 * alpha_dot * sin_alpha - v17 * v30);
+        let v59 = S::from_f64(1.3333333333333333) * (self.c47 + self.c45 * v1)
+            * cos_theta * v22;
         let v60 = v59 + v27 * S::select_eq(v20, zero, zero, v50);
-        let v61 = v22 * (v17 * v41 + (cos_beta * v23 - v25 * v31) - v14 * v46);
+        let v61 = v22 * (cos_beta * v23 - v25 * v31 + v17 * v41 - v14 * v46);
         let v62 = v61 + v27 * S::select_eq(v20, zero, zero, v51);
         let v63 = v27 * S::select_eq(v20, zero, zero, v52);
-        let v64 = v22 * (v14 * v47 + (v53 - v17 * v42)) + v63;
+        let v64 = v22 * (v53 - v17 * v42 + v14 * v47) + v63;
         let v65 = v17 * v60;
         let v66 = v17 * v54;
-        let v67 = v17 * v62 + (v14 * v44 + v16 * v41 - v28 * v46);
+        let v67 = v14 * v44 + v16 * v41 - v28 * v46 + v17 * v62;
         let v68 = v16 * v42 - v14 * v45 - v28 * v47 - v17 * v64;
         let v69 = v16 * v55 - v17 * v57;
         let v70 = v16 * v30 - v17 * v58;
         let v71 = (v14 * v16 + v17 * v28) * v35;
-        let v72 = v10 * v68 + (v9 * v64 + (v71 + (self.c9 * v33 - v28 * v34)));
+        let v72 = self.c9 * v33 - v28 * v34 + v71 + v9 * v64 + v10 * v68;
         [
             [zero, zero, zero, one, zero, zero],
             [zero, zero, zero, zero, one, zero],
@@ -891,10 +1002,10 @@ impl<S: Real> Model<S> {
             ],
             [
                 -(S::from_f64(2.0) * (v9 * v60 - v10 * v65)),
-                S::from_f64(2.0) * (v10 * v67 + (v71 + self.c9 * v31 - v9 * v62)),
+                S::from_f64(2.0) * (v71 + self.c9 * v31 - v9 * v62 + v10 * v67),
                 -(S::from_f64(2.0) * v72),
                 -(S::from_f64(5.333333333333333) * (v9 * v54 - v10 * v66)),
-                -(S::from_f64(2.0) * (v10 * v69 + (v9 * v57 + self.c50 * v32))),
+                -(S::from_f64(2.0) * (v9 * v57 + self.c50 * v32 + v10 * v69)),
                 -(S::from_f64(8.0) * (v9 * v58 + v10 * v70)),
             ],
         ]
@@ -1248,18 +1359,18 @@ impl<S: Real> Model<S> {
         let v6 = alpha_dot * alpha_dot;
         let v7 = self.c10 * cos_alpha;
         let v8 = self.c11 * v3;
-        let v9 = self.c4 + self.c5 * cos_beta - v3 * (self.c12 * cos_alpha);
+        let v9 = self.c4 + self.c5 * cos_beta - self.c12 * cos_alpha * v3;
         let v10 = sin_beta * sin_beta + cos_beta * cos_beta;
-        let v11 = self.c2 + self.c3 * v10 - v3 * (self.c13 * v3);
+        let v11 = self.c2 + self.c3 * v10 - self.c13 * v3 * v3;
         let v12 = one / v11;
         let v13 = S::select_eq(v11, zero, S::from_f64(f64::NAN), v12);
         let v14 = v9 * v13;
         let v15 = cos_theta * (self.c18 * cos_theta - self.c17);
-        let v16 = self.c16 + sin_theta * (self.c18 * sin_theta);
-        let v17 = v16 + (v15 - cos_alpha * (self.c19 * cos_alpha)) - v9 * v14;
+        let v16 = self.c16 + self.c18 * sin_theta * sin_theta;
+        let v17 = v15 - self.c19 * cos_alpha * cos_alpha + v16 - v9 * v14;
         let v18 = one / v17;
         let v19 = S::select_eq(v17, zero, S::from_f64(f64::NAN), v18);
-        let v20 = sin_theta * (theta_dot * theta_dot);
+        let v20 = theta_dot * theta_dot * sin_theta;
         let v21 = sin_beta * v5;
         let v22 = sin_alpha * v6;
         let v23 = v2 * v6;
@@ -1267,8 +1378,8 @@ impl<S: Real> Model<S> {
         let v25 = self.c8 * sin_alpha + self.c6 * v24;
         let v26 = self.c1 * sin_beta - self.c14 * v23 - self.c15 * v3 * v25;
         let v27 = self.c20 * sin_theta + self.c21 * v20;
-        let v28 = v27 + (self.c7 * v21 + self.c22 * v22);
-        let v29 = v14 * v26 + (self.c23 * cos_alpha * v25 + v28);
+        let v28 = self.c7 * v21 + self.c22 * v22 + v27;
+        let v29 = self.c23 * cos_alpha * v25 + v28 + v14 * v26;
         let v30 = v19 * v29;
         let v31 = self.c51 * direction[1] - self.c52 * direction[2];
         let v32 = self.R_o * direction[1];
@@ -1280,54 +1391,53 @@ impl<S: Real> Model<S> {
         let v38 = self.c64 * direction[3] + self.c63 * direction[4];
         let v39 = direction[4] + S::from_f64(2.0) * direction[7];
         let v40 = self.l_p * direction[7] + self.m_p * direction[8];
-        let v41 = self.c72 * v31 + (self.c70 * direction[0] + self.c71 * direction[1]);
+        let v41 = self.c70 * direction[0] + self.c71 * direction[1] + self.c72 * v31;
         let v42 = v41 - self.c73 * v34;
         let v43 = self.m_p * direction[1] + self.R_o * direction[7];
         let v44 = self.c58 * direction[8] + self.l_p * v43;
         let v45 = cos_alpha * v44;
-        let v46 = self.c54 * v36 + (self.c77 * direction[7] + self.c59 * direction[8]);
+        let v46 = self.c77 * direction[7] + self.c59 * direction[8] + self.c54 * v36;
         let v47 = v3 * v46;
-        let v48 = self.c79 * v31 + (self.c78 * direction[0] + self.c60 * direction[3]);
-        let v49 = self.c81 * v36 + (self.c30 * direction[1] + self.c76 * direction[4]);
+        let v48 = self.c78 * direction[0] + self.c60 * direction[3] + self.c79 * v31;
+        let v49 = self.c30 * direction[1] + self.c76 * direction[4] + self.c81 * v36;
         let v50 = sin_alpha * (self.c54 * direction[3] + self.g * v40) + v24 * v46;
-        let v51 = self.c83 * direction[9]
-            + (self.c84 * direction[7] + self.c85 * direction[8]);
+        let v51 = self.c84 * direction[7] + self.c85 * direction[8]
+            + self.c83 * direction[9];
         let v52 = -(self.c86 * v40 + v51);
         let v53 = S::select_eq(self.c24, zero, zero, v52);
         let v54 = v1 * v53 + self.c9 * v45;
         let v55 = v4 * v53 + self.c9 * v47;
         let v56 = self.c28 * direction[2] + self.c74 * direction[4];
-        let v57 = cos_beta
-            * (self.c76 * v39 + (self.c55 * direction[1] + self.c57 * v36));
-        let v58 = v57 + (v56 + (self.c75 * direction[6] + self.c56 * v36));
+        let v57 = cos_beta * (self.c55 * direction[1] + self.c57 * v36 + self.c76 * v39);
+        let v58 = self.c75 * direction[6] + self.c56 * v36 + v56 + v57;
         let v59 = v58 - S::from_f64(4.0) * (v4 * v54 + v7 * v47);
-        let v60 = sin_beta * (v38 + (self.c66 * direction[7] + self.c65 * v36));
+        let v60 = sin_beta * (self.c66 * direction[7] + self.c65 * v36 + v38);
         let v61 = S::from_f64(4.0) * (v8 * v50 + v25 * v55);
-        let v62 = v60 - v23 * (S::from_f64(2.0) * v46) - v61;
+        let v62 = v60 - S::from_f64(2.0) * v46 * v23 - v61;
         let v63 = v10 * (self.c69 * v36 + self.c67 * v39);
         let v64 = S::from_f64(4.0) * (v4 * v55 + v8 * v47);
-        let v65 = -(v12 * v12 * (v63 + (self.c87 * v36 + self.c67 * v37) - v64));
+        let v65 = -(v12 * v12 * (self.c87 * v36 + self.c67 * v37 + v63 - v64));
         let v66 = S::select_eq(v11, zero, zero, v65);
         let v67 = v9 * v66 + v13 * v59;
         let v68 = S::from_f64(1.7777777777777777)
             * (self.c53 * direction[0] + self.c68 * v35);
-        let v69 = self.c89 * direction[2]
-            + (self.c88 * direction[0] + self.c90 * direction[1]);
+        let v69 = self.c88 * direction[0] + self.c90 * direction[1]
+            + self.c89 * direction[2];
         let v70 = self.M * (v32 + v33) + self.c52 * v37 - self.c91 * v35;
         let v71 = self.c51 * (direction[0] + v39) + v69 + v70;
         let v72 = (sin_theta * sin_theta + cos_theta * cos_theta) * v68;
-        let v73 = v72 + (v71 - cos_theta * (S::from_f64(2.6666666666666665) * v42));
+        let v73 = v71 - S::from_f64(2.6666666666666665) * v42 * cos_theta + v72;
         let v74 = v73 - S::from_f64(4.0) * (v1 * v54 + v7 * v45) - v14 * v59;
         let v75 = -(v18 * v18 * (v74 - v9 * v67));
         let v76 = S::from_f64(1.3333333333333333)
             * (sin_theta * (v48 - self.c80 * v34) + v20 * v42);
-        let v77 = v76 + (v21 * (self.c82 * v43 + v49) + v22 * (S::from_f64(2.0) * v44));
-        let v78 = v14 * v62 + (S::from_f64(4.0) * (v7 * v50 + v25 * v54) + v77);
+        let v77 = v21 * (self.c82 * v43 + v49) + S::from_f64(2.0) * v44 * v22 + v76;
+        let v78 = S::from_f64(4.0) * (v7 * v50 + v25 * v54) + v77 + v14 * v62;
         let v79 = v29 * S::select_eq(v17, zero, zero, v75);
         let v80 = v19 * (v26 * v67 + v78) + v79;
-        let v81 = v14 * v80 + (v30 * v67 + (v13 * v62 + v26 * v66));
-        let v82 = v30 * v54 + (v25 * v53 + self.c9 * v50);
-        let v83 = v7 * v80 + (v82 - v55 * (v13 * v26 + v14 * v30)) - v8 * v81;
+        let v81 = v13 * v62 + v26 * v66 + v30 * v67 + v14 * v80;
+        let v82 = v25 * v53 + self.c9 * v50 + v30 * v54;
+        let v83 = v82 - v55 * (v13 * v26 + v14 * v30) + v7 * v80 - v8 * v81;
         [zero, zero, zero, -v80, -v81, -(S::from_f64(2.0) * v83)]
     }
 
@@ -1368,7 +1478,7 @@ impl<S: Real> Model<S> {
         let sin_alpha = sines[2];
         let cos_alpha = cosines[2];
         let v1 = self.R_o * theta_dot;
-        let v2 = v1 - cos_theta * (self.c31 * theta_dot);
+        let v2 = v1 - self.c31 * theta_dot * cos_theta;
         let v3 = self.rho * beta_dot;
         let P_2_dot = sin_beta * v3;
         let v4 = v1 - cos_beta * v3;
@@ -1386,8 +1496,8 @@ impl<S: Real> Model<S> {
         let v16 = v11 + v13;
         let v17 = v12 + v14;
         let v18 = v17 + self.m_r * v4;
-        let v19 = theta_dot * (self.c26 + sin_theta * (self.c18 * sin_theta));
-        let v20 = v19 + (self.R_i * v15 - self.c33 * cos_theta * v2);
+        let v19 = theta_dot * (self.c26 + self.c18 * sin_theta * sin_theta);
+        let v20 = self.R_i * v15 - self.c33 * cos_theta * v2 + v19;
         let v21 = sin_beta * (v16 + self.m_r * P_2_dot) - v15 - cos_beta * v18;
         let v22 = cos_alpha * (self.l_p * v17 + self.c29 * (v11 - v13));
         [
@@ -1430,8 +1540,8 @@ impl<S: Real> Model<S> {
         let v14 = self.m_p * (v7 + v9);
         let v15 = v11 + v13;
         let v16 = v12 + v14;
-        let v17 = (v1 - cos_theta * (self.c31 * theta_dot)) * (self.c43 * theta_dot);
-        let v18 = cos_theta * (theta_dot * (self.c18 * theta_dot));
+        let v17 = (v1 - self.c31 * theta_dot * cos_theta) * (self.c43 * theta_dot);
+        let v18 = self.c18 * theta_dot * theta_dot * cos_theta;
         let v19 = sin_beta * (self.c1 - v2 * (v16 + self.m_r * v4));
         let v20 = self.c34 - alpha_dot * (self.l_p * v16 + self.c29 * (v11 - v13));
         [
@@ -1443,8 +1553,7 @@ impl<S: Real> Model<S> {
 
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
-        let zero = S::from_f64(0.0);
-        zero
+        S::from_f64(0.0)
     }
 
     #[inline]

@@ -233,39 +233,60 @@ pub struct Model<S = f64> {
     R_o: S,
     d_s: S,
     R_a: S,
+    /// `R_i - r`
     rho: S,
+    /// `O[2]*cos(beta_s)`
     c1: S,
+    /// `O[2]*sin(beta_s)`
     c2: S,
     L_0: S,
+    /// `sqrt((R_a - rho)*(R_a - rho))`
     s_0: S,
+    /// `rho*g*m_r + 2*rho*g*m_p`
     c3: S,
+    /// `rho*rho*m_r*kappa`
     c4: S,
+    /// `rho*rho*(m_r + 2*m_p)`
     c5: S,
+    /// `rho*kappa*R_i*m_r`
     c6: S,
+    /// `rho*O[2]*(m_r + 2*m_p)`
     c7: S,
+    /// `l_p*m_p*rho`
     c8: S,
+    /// `rho*O[2]*m_r + 2*rho*O[2]*m_p`
     c9: S,
+    /// `R_a*k*rho`
     c10: S,
+    /// `g*m_p*l_p`
     c11: S,
     c12: S,
     c13: S,
     c14: S,
     c15: S,
     c16: S,
+    /// `2*l_p*m_p*rho`
     c17: S,
     c18: S,
     c19: S,
     c20: S,
     c21: S,
     c22: S,
+    /// `2*d_s*O[2]*k`
     c23: S,
+    /// `2*k*O[2]*O[2]`
     c24: S,
+    /// `2*cos(beta_s)*d_s*O[2]*k`
     c25: S,
+    /// `2*sin(beta_s)*d_s*O[2]*k`
     c26: S,
+    /// `2*sin(beta_s)*k*O[2]*O[2]`
     c27: S,
+    /// `2*cos(beta_s)*k*O[2]*O[2]`
     c28: S,
     c29: S,
     c30: S,
+    /// `2*l_p*O[2]*m_p`
     c31: S,
     c32: S,
     M: S,
@@ -279,87 +300,145 @@ pub struct Model<S = f64> {
     w_p: S,
     k: S,
     beta_s: S,
+    /// `0.5*w_p*m_p*w_p + 2*l_p*m_p*l_p`
     c33: S,
+    /// `2*g*m_p*l_p`
     c34: S,
     c35: S,
+    /// `R_i*m_r*kappa`
     c36: S,
+    /// `rho*m_r*kappa`
     c37: S,
+    /// `2*rho`
     c38: S,
     c39: S,
+    /// `0.5*w_p`
     c40: S,
+    /// `m_r*rho`
     c41: S,
     c42: S,
     c43: S,
+    /// `2*O[2]`
     c44: S,
+    /// `2*l_p*g*m_p`
     c45: S,
     c46: S,
+    /// `rho*g*m_r`
     c47: S,
+    /// `2*rho*g*m_p`
     c48: S,
     c49: S,
+    /// `0.5*M`
     c50: S,
+    /// `0.5*m_r`
     c51: S,
+    /// `0.5*m_r*kappa`
     c52: S,
+    /// `0.5*m_p`
     c53: S,
+    /// `0.5*k`
     c54: S,
     c55: S,
+    /// `l_p*O[2]*m_p`
     c56: S,
+    /// `2*R_a*k*rho`
     c57: S,
+    /// `O[2]*O[2]`
     c58: S,
+    /// `R_i*R_i`
     c59: S,
     c60: S,
+    /// `cos(beta_s)`
     cos_beta_s: S,
+    /// `sin(beta_s)`
     sin_beta_s: S,
+    /// `m_p*l_p`
     c61: S,
+    /// `rho*(m_r + 2*m_p)`
     c62: S,
+    /// `kappa*R_i*m_r`
     c63: S,
+    /// `O[2]*(m_r + 2*m_p)`
     c64: S,
+    /// `O[2]*m_p`
     c65: S,
+    /// `m_p*rho`
     c66: S,
+    /// `k*O[2]*O[2]`
     c67: S,
+    /// `sin(beta_s)*k*O[2]*O[2]`
     c68: S,
+    /// `cos(beta_s)*k*O[2]*O[2]`
     c69: S,
+    /// `O[2]*k`
     c70: S,
+    /// `d_s*O[2]*k`
     c71: S,
+    /// `sin(beta_s)*d_s*O[2]*k`
     c72: S,
     c73: S,
+    /// `cos(beta_s)*d_s*O[2]*k`
     c74: S,
+    /// `k*rho`
     c75: S,
+    /// `3*1/(3.141592653589793*(O[2]*O[2] - R_i*R_i))`
     c76: S,
     c77: S,
+    /// `g*rho`
     c78: S,
     c79: S,
     c80: S,
     c81: S,
+    /// `rho*rho`
     c82: S,
     c83: S,
+    /// `rho*(m_r + 2*m_p) + rho*(m_r + 2*m_p)`
     c84: S,
     c85: S,
     c86: S,
+    /// `0.954929658551372*M*O[2]*1/(O[2]*O[2] - R_i*R_i)`
     c87: S,
     c88: S,
+    /// `rho*R_i*kappa`
     c89: S,
+    /// `rho*R_i*m_r`
     c90: S,
+    /// `O[2]*rho`
     c91: S,
+    /// `l_p*rho`
     c92: S,
+    /// `2*O[2]*k`
     c93: S,
+    /// `k*d_s`
     c94: S,
+    /// `O[2]*d_s`
     c95: S,
     c96: S,
+    /// `0.954929658551372*g*M*1/(O[2]*O[2] - R_i*R_i)`
     c97: S,
     c98: S,
+    /// `O[2]*m_r + 2*O[2]*m_p`
     c99: S,
+    /// `R_a*rho`
     c100: S,
+    /// `k*R_a`
     c101: S,
+    /// `m_r*rho + 2*m_p*rho`
     c102: S,
+    /// `g*m_r + 2*g*m_p`
     c103: S,
+    /// `2*g*rho`
     c104: S,
     c105: S,
     c106: S,
     c107: S,
     c108: S,
+    /// `rho*m_r*kappa + rho*m_r*kappa`
     c109: S,
     c110: S,
+    /// `R_i*m_r*kappa + R_i*m_r*kappa`
     c111: S,
+    /// `2*O[2]*(M + m_r + 2*m_p)`
     c112: S,
     c113: S,
 }
@@ -386,118 +465,194 @@ impl<S: Real> Model<S> {
         let zero = S::from_f64(0.0);
         let one = S::from_f64(1.0);
         let (sin_beta_s, cos_beta_s) = p.beta_s.sin_cos();
-        let v1 = p.R_o * p.R_o;
-        let v2 = p.R_i * p.R_i;
-        let v3 = p.R_o * v1 - p.R_i * v2;
-        let v4 = v1 - v2;
-        let v5 = one / (S::from_f64(core::f64::consts::PI) * v4);
-        let v6 = v3 * v5;
-        let v7 = v1 + v2;
-        let v8 = v6 * v6;
-        let v9 = S::from_f64(1.7777777777777777) * (p.M * v8);
-        let v10 = S::from_f64(0.5) * (p.M * v7) - v9;
+        let c58 = p.R_o * p.R_o;
+        let c59 = p.R_i * p.R_i;
+        let v1 = p.R_o * c58 - p.R_i * c59;
+        let v2 = c58 - c59;
+        let v3 = one / (S::from_f64(core::f64::consts::PI) * v2);
+        let c46 = v1 * v3;
+        let v4 = c58 + c59;
+        let c60 = c46 * c46;
+        let v5 = p.M * c60 * S::from_f64(1.7777777777777777);
+        let c35 = p.M * v4 * S::from_f64(0.5) - v5;
         let rho = p.R_i - p.r;
-        let v11 = p.m_r * p.kappa;
-        let v12 = p.g * p.m_r;
-        let v13 = rho * v12;
-        let v14 = p.g * p.m_p;
-        let v15 = p.R_o * cos_beta_s;
-        let v16 = p.R_o * sin_beta_s;
-        let v17 = p.R_o - v16;
-        let v18 = p.d_s - v15;
-        let v19 = v18 * v18 + v17 * v17;
-        let L_0 = v19.sqrt();
-        let v20 = p.R_a - rho;
-        let v21 = v20 * v20;
-        let s_0 = v21.sqrt();
-        let v22 = S::from_f64(2.0) * (rho * v14);
-        let v23 = p.R_i * v11;
-        let v24 = rho * v11;
-        let v25 = p.m_p * p.w_p;
-        let v26 = p.m_r + S::from_f64(2.0) * p.m_p;
-        let v27 = p.m_p * p.l_p;
-        let v28 = S::from_f64(2.0) * (p.l_p * v27);
-        let v29 = S::from_f64(0.5) * (p.w_p * v25) + v28;
-        let v30 = p.M * v6;
-        let v31 = v6 * v30;
-        let v32 = rho * v26;
-        let v33 = p.M + v26;
-        let v34 = p.M * p.R_o;
-        let v35 = S::from_f64(0.3183098861837907) * (v3 * v34);
-        let v36 = one / v4;
-        let v37 = v35 * v36;
-        let v38 = p.R_i * p.m_r;
-        let v39 = p.kappa * v38;
-        let v40 = p.R_o * v26;
-        let v41 = p.R_o * p.m_p;
-        let v42 = p.l_p * v41;
-        let v43 = p.m_p * rho;
-        let v44 = p.l_p * v43;
-        let v45 = p.k * v1;
-        let v46 = sin_beta_s * v45;
-        let v47 = cos_beta_s * v45;
-        let v48 = p.R_o * p.k;
-        let v49 = p.d_s * v48;
-        let v50 = sin_beta_s * v49;
-        let v51 = p.M * v3;
-        let v52 = S::from_f64(0.3183098861837907) * v51;
-        let v53 = v36 * v52;
-        let v54 = cos_beta_s * v49;
-        let v55 = p.R_o * p.m_r;
-        let v56 = p.k * rho;
-        let v57 = p.R_a * v56;
-        let v58 = p.g * v27;
-        let v59 = one / v29;
-        let v60 = S::select_eq(v29, zero, S::from_f64(f64::NAN), v59);
-        let v61 = v42 * v60;
-        let v62 = v44 * v60;
-        let v63 = p.m_r * rho;
-        let v64 = p.g * rho;
-        let v65 = S::from_f64(0.5) * (one / L_0);
-        let v66 = S::select_eq(v19, zero, zero, v65);
-        let v67 = S::from_f64(0.5) * (one / s_0);
-        let v68 = v36 * v36;
-        let v69 = v59 * v59;
-        let v70 = S::from_f64(0.5) * (v25 * v69);
+        let v6 = p.m_r * p.kappa;
+        let v7 = p.g * p.m_r;
+        let c47 = rho * v7;
+        let v8 = p.g * p.m_p;
+        let c1 = p.R_o * cos_beta_s;
+        let c2 = p.R_o * sin_beta_s;
+        let v9 = p.R_o - c2;
+        let v10 = p.d_s - c1;
+        let v11 = v10 * v10 + v9 * v9;
+        let L_0 = v11.sqrt();
+        let v12 = p.R_a - rho;
+        let v13 = v12 * v12;
+        let s_0 = v13.sqrt();
+        let c48 = rho * v8 * S::from_f64(2.0);
+        let c3 = c47 + c48;
+        let c36 = p.R_i * v6;
+        let c37 = rho * v6;
+        let c4 = rho * c37;
+        let v14 = p.m_p * p.w_p;
+        let v15 = p.m_r + S::from_f64(2.0) * p.m_p;
+        let c61 = p.m_p * p.l_p;
+        let v16 = p.l_p * c61 * S::from_f64(2.0);
+        let c33 = p.w_p * v14 * S::from_f64(0.5) + v16;
+        let v17 = p.M * c46;
+        let c55 = c46 * v17;
+        let c62 = rho * v15;
+        let c5 = rho * c62;
+        let v18 = p.M + v15;
+        let v19 = p.M * p.R_o;
+        let v20 = v1 * v19 * S::from_f64(0.3183098861837907);
+        let v21 = one / v2;
+        let v22 = v20 * v21;
+        let v23 = p.R_i * p.m_r;
+        let c63 = p.kappa * v23;
+        let c6 = rho * c63;
+        let c64 = p.R_o * v15;
+        let c7 = rho * c64;
+        let c65 = p.R_o * p.m_p;
+        let c56 = p.l_p * c65;
+        let c66 = p.m_p * rho;
+        let c8 = p.l_p * c66;
+        let c67 = p.k * c58;
+        let c68 = sin_beta_s * c67;
+        let c69 = cos_beta_s * c67;
+        let c70 = p.R_o * p.k;
+        let c71 = p.d_s * c70;
+        let c72 = sin_beta_s * c71;
+        let v24 = p.M * v1;
+        let v25 = S::from_f64(0.3183098861837907) * v24;
+        let c73 = v21 * v25;
+        let c74 = cos_beta_s * c71;
+        let v26 = p.R_o * p.m_r;
+        let c9 = rho * v26 + rho * c65 * S::from_f64(2.0);
+        let c75 = p.k * rho;
+        let c10 = p.R_a * c75;
+        let c11 = p.g * c61;
+        let v27 = one / c33;
+        let c12 = S::select_eq(c33, zero, S::from_f64(f64::NAN), v27);
+        let c13 = c56 * c12;
+        let c14 = c8 * c12;
+        let c15 = c8 * c13 * S::from_f64(4.0);
+        let c16 = c8 * c14 * S::from_f64(4.0);
+        let c17 = S::from_f64(2.0) * c8;
+        let c18 = S::from_f64(4.0) * c14;
+        let c19 = c35 + p.R_i * c36 + c58 * v18;
+        let c20 = S::from_f64(2.6666666666666665) * v22;
+        let c21 = S::from_f64(1.7777777777777777) * c55;
+        let c22 = c56 * c13 * S::from_f64(4.0);
+        let c23 = S::from_f64(2.0) * c71;
+        let c24 = S::from_f64(2.0) * c67;
+        let c25 = S::from_f64(2.0) * c74;
+        let c26 = S::from_f64(2.0) * c72;
+        let c27 = S::from_f64(2.0) * c68;
+        let c28 = S::from_f64(2.0) * c69;
+        let c29 = p.g * c73 * S::from_f64(1.3333333333333333);
+        let c30 = S::from_f64(1.3333333333333333) * v22;
+        let c31 = S::from_f64(2.0) * c56;
+        let c32 = S::from_f64(4.0) * c13;
+        let c34 = S::from_f64(2.0) * c11;
+        let c38 = S::from_f64(2.0) * rho;
+        let c39 = p.M * p.g * c46 * S::from_f64(1.3333333333333333);
+        let c40 = S::from_f64(0.5) * p.w_p;
+        let c41 = p.m_r * rho;
+        let c42 = S::from_f64(1.3333333333333333) * c46;
+        let c43 = S::from_f64(1.3333333333333333) * v17;
+        let c44 = S::from_f64(2.0) * p.R_o;
+        let c45 = p.l_p * v8 * S::from_f64(2.0);
+        let c49 = S::from_f64(0.5) * c35;
+        let c50 = S::from_f64(0.5) * p.M;
+        let c51 = S::from_f64(0.5) * p.m_r;
+        let c52 = S::from_f64(0.5) * v6;
+        let c53 = S::from_f64(0.5) * p.m_p;
+        let c54 = S::from_f64(0.5) * p.k;
+        let c57 = S::from_f64(2.0) * c10;
+        let c76 = S::from_f64(3.0) * v3;
+        let c77 = v3 * v3 * v1 * S::from_f64(6.283185307179586);
+        let c78 = p.g * rho;
+        let v28 = one / L_0 * S::from_f64(0.5);
+        let v29 = S::select_eq(v11, zero, zero, v28);
+        let c79 = v10 * v29;
+        let c80 = v9 * v29;
+        let v30 = one / s_0 * S::from_f64(0.5);
+        let c81 = v12 * S::select_eq(v13, zero, zero, v30);
+        let c82 = rho * rho;
+        let c83 = v17 + v17;
+        let c84 = c62 + c62;
+        let v31 = v21 * v21;
+        let c85 = p.R_o * v1 * v21 * S::from_f64(0.3183098861837907);
+        let c86 = v21 * v24 * S::from_f64(0.3183098861837907);
+        let c87 = v19 * v21 * S::from_f64(0.954929658551372);
+        let c88 = v20 * v31 * S::from_f64(2.0);
+        let c89 = p.R_i * p.kappa * rho;
+        let c90 = rho * v23;
+        let c91 = p.R_o * rho;
+        let c92 = p.l_p * rho;
+        let c93 = S::from_f64(2.0) * c70;
+        let c94 = p.k * p.d_s;
+        let c95 = p.R_o * p.d_s;
+        let c96 = v1 * v21 * p.g * S::from_f64(0.3183098861837907);
+        let c97 = p.M * v21 * p.g * S::from_f64(0.954929658551372);
+        let c98 = v25 * v31 * p.g * S::from_f64(2.0);
+        let c99 = v26 + S::from_f64(2.0) * c65;
+        let c100 = p.R_a * rho;
+        let c101 = p.k * p.R_a;
+        let c102 = c41 + S::from_f64(2.0) * c66;
+        let c103 = v7 + S::from_f64(2.0) * v8;
+        let c104 = S::from_f64(2.0) * c78;
+        let v32 = v27 * v27;
+        let v33 = v14 * v32 * S::from_f64(0.5);
+        let c105 = v33 + v33;
+        let c106 = p.w_p * p.w_p * v32 * S::from_f64(0.5);
+        let c107 = c61 * v32 * S::from_f64(2.0);
+        let c108 = p.l_p * v32 * S::from_f64(2.0);
+        let c109 = c37 + c37;
+        let c110 = S::from_f64(0.5) * v4 - S::from_f64(1.7777777777777777) * c60;
+        let c111 = c36 + c36;
+        let c112 = p.R_o * v18 * S::from_f64(2.0);
+        let c113 = S::from_f64(3.5555555555555554) * v17;
         Self {
             R_o: p.R_o,
             d_s: p.d_s,
             R_a: p.R_a,
             rho,
-            c1: v15,
-            c2: v16,
+            c1,
+            c2,
             L_0,
             s_0,
-            c3: v13 + v22,
-            c4: rho * v24,
-            c5: rho * v32,
-            c6: rho * v39,
-            c7: rho * v40,
-            c8: v44,
-            c9: rho * v55 + S::from_f64(2.0) * (rho * v41),
-            c10: v57,
-            c11: v58,
-            c12: v60,
-            c13: v61,
-            c14: v62,
-            c15: S::from_f64(4.0) * (v44 * v61),
-            c16: S::from_f64(4.0) * (v44 * v62),
-            c17: S::from_f64(2.0) * v44,
-            c18: S::from_f64(4.0) * v62,
-            c19: v10 + p.R_i * v23 + v1 * v33,
-            c20: S::from_f64(2.6666666666666665) * v37,
-            c21: S::from_f64(1.7777777777777777) * v31,
-            c22: S::from_f64(4.0) * (v42 * v61),
-            c23: S::from_f64(2.0) * v49,
-            c24: S::from_f64(2.0) * v45,
-            c25: S::from_f64(2.0) * v54,
-            c26: S::from_f64(2.0) * v50,
-            c27: S::from_f64(2.0) * v46,
-            c28: S::from_f64(2.0) * v47,
-            c29: S::from_f64(1.3333333333333333) * (p.g * v53),
-            c30: S::from_f64(1.3333333333333333) * v37,
-            c31: S::from_f64(2.0) * v42,
-            c32: S::from_f64(4.0) * v61,
+            c3,
+            c4,
+            c5,
+            c6,
+            c7,
+            c8,
+            c9,
+            c10,
+            c11,
+            c12,
+            c13,
+            c14,
+            c15,
+            c16,
+            c17,
+            c18,
+            c19,
+            c20,
+            c21,
+            c22,
+            c23,
+            c24,
+            c25,
+            c26,
+            c27,
+            c28,
+            c29,
+            c30,
+            c31,
+            c32,
             M: p.M,
             R_i: p.R_i,
             g: p.g,
@@ -509,89 +664,89 @@ impl<S: Real> Model<S> {
             w_p: p.w_p,
             k: p.k,
             beta_s: p.beta_s,
-            c33: v29,
-            c34: S::from_f64(2.0) * v58,
-            c35: v10,
-            c36: v23,
-            c37: v24,
-            c38: S::from_f64(2.0) * rho,
-            c39: S::from_f64(1.3333333333333333) * (v6 * (p.M * p.g)),
-            c40: S::from_f64(0.5) * p.w_p,
-            c41: v63,
-            c42: S::from_f64(1.3333333333333333) * v6,
-            c43: S::from_f64(1.3333333333333333) * v30,
-            c44: S::from_f64(2.0) * p.R_o,
-            c45: S::from_f64(2.0) * (p.l_p * v14),
-            c46: v6,
-            c47: v13,
-            c48: v22,
-            c49: S::from_f64(0.5) * v10,
-            c50: S::from_f64(0.5) * p.M,
-            c51: S::from_f64(0.5) * p.m_r,
-            c52: S::from_f64(0.5) * v11,
-            c53: S::from_f64(0.5) * p.m_p,
-            c54: S::from_f64(0.5) * p.k,
-            c55: v31,
-            c56: v42,
-            c57: S::from_f64(2.0) * v57,
-            c58: v1,
-            c59: v2,
-            c60: v8,
+            c33,
+            c34,
+            c35,
+            c36,
+            c37,
+            c38,
+            c39,
+            c40,
+            c41,
+            c42,
+            c43,
+            c44,
+            c45,
+            c46,
+            c47,
+            c48,
+            c49,
+            c50,
+            c51,
+            c52,
+            c53,
+            c54,
+            c55,
+            c56,
+            c57,
+            c58,
+            c59,
+            c60,
             cos_beta_s,
             sin_beta_s,
-            c61: v27,
-            c62: v32,
-            c63: v39,
-            c64: v40,
-            c65: v41,
-            c66: v43,
-            c67: v45,
-            c68: v46,
-            c69: v47,
-            c70: v48,
-            c71: v49,
-            c72: v50,
-            c73: v53,
-            c74: v54,
-            c75: v56,
-            c76: S::from_f64(3.0) * v5,
-            c77: S::from_f64(6.283185307179586) * (v3 * (v5 * v5)),
-            c78: v64,
-            c79: v18 * v66,
-            c80: v17 * v66,
-            c81: v20 * S::select_eq(v21, zero, zero, v67),
-            c82: rho * rho,
-            c83: v30 + v30,
-            c84: v32 + v32,
-            c85: S::from_f64(0.3183098861837907) * (v36 * (p.R_o * v3)),
-            c86: S::from_f64(0.3183098861837907) * (v36 * v51),
-            c87: S::from_f64(0.954929658551372) * (v34 * v36),
-            c88: S::from_f64(2.0) * (v35 * v68),
-            c89: rho * (p.R_i * p.kappa),
-            c90: rho * v38,
-            c91: p.R_o * rho,
-            c92: p.l_p * rho,
-            c93: S::from_f64(2.0) * v48,
-            c94: p.k * p.d_s,
-            c95: p.R_o * p.d_s,
-            c96: S::from_f64(0.3183098861837907) * (p.g * (v3 * v36)),
-            c97: S::from_f64(0.954929658551372) * (p.g * (p.M * v36)),
-            c98: S::from_f64(2.0) * (p.g * (v52 * v68)),
-            c99: v55 + S::from_f64(2.0) * v41,
-            c100: p.R_a * rho,
-            c101: p.k * p.R_a,
-            c102: v63 + S::from_f64(2.0) * v43,
-            c103: v12 + S::from_f64(2.0) * v14,
-            c104: S::from_f64(2.0) * v64,
-            c105: v70 + v70,
-            c106: S::from_f64(0.5) * (p.w_p * p.w_p * v69),
-            c107: S::from_f64(2.0) * (v27 * v69),
-            c108: S::from_f64(2.0) * (p.l_p * v69),
-            c109: v24 + v24,
-            c110: S::from_f64(0.5) * v7 - S::from_f64(1.7777777777777777) * v8,
-            c111: v23 + v23,
-            c112: S::from_f64(2.0) * (p.R_o * v33),
-            c113: S::from_f64(3.5555555555555554) * v30,
+            c61,
+            c62,
+            c63,
+            c64,
+            c65,
+            c66,
+            c67,
+            c68,
+            c69,
+            c70,
+            c71,
+            c72,
+            c73,
+            c74,
+            c75,
+            c76,
+            c77,
+            c78,
+            c79,
+            c80,
+            c81,
+            c82,
+            c83,
+            c84,
+            c85,
+            c86,
+            c87,
+            c88,
+            c89,
+            c90,
+            c91,
+            c92,
+            c93,
+            c94,
+            c95,
+            c96,
+            c97,
+            c98,
+            c99,
+            c100,
+            c101,
+            c102,
+            c103,
+            c104,
+            c105,
+            c106,
+            c107,
+            c108,
+            c109,
+            c110,
+            c111,
+            c112,
+            c113,
         }
     }
 
@@ -652,32 +807,32 @@ impl<S: Real> Model<S> {
         let v24 = alpha_dot * alpha_dot;
         let v25 = self.c10 * (cos_theta * sin_beta - sin_theta * cos_beta);
         let v26 = S::select_eq(v16, zero, zero, v18);
-        let v27 = self.c11 * sin_alpha + v21 * (self.c8 * v23);
-        let v28 = self.c6 + self.c7 * cos_beta - v22 * (self.c15 * cos_alpha);
+        let v27 = self.c11 * sin_alpha + self.c8 * v23 * v21;
+        let v28 = self.c6 + self.c7 * cos_beta - self.c15 * cos_alpha * v22;
         let v29 = self.c4 + self.c5 * (sin_beta * sin_beta + cos_beta * cos_beta);
-        let v30 = v29 - v22 * (self.c16 * v22);
-        let v31 = S::from_f64(2.0) * (v26 * ((v17 - self.s_0) * v25));
-        let v32 = self.c3 * sin_beta - v21 * (self.c17 * v24);
-        let v33 = v31 + (v32 - v27 * (self.c18 * v22));
+        let v30 = v29 - self.c16 * v22 * v22;
+        let v31 = (v17 - self.s_0) * v25 * v26 * S::from_f64(2.0);
+        let v32 = self.c3 * sin_beta - self.c17 * v24 * v21;
+        let v33 = v32 - self.c18 * v22 * v27 + v31;
         let v34 = one / v30;
         let v35 = S::select_eq(v30, zero, S::from_f64(f64::NAN), v34);
         let v36 = v28 * v35;
         let v37 = cos_theta * (self.c21 * cos_theta - self.c20);
-        let v38 = self.c19 + sin_theta * (self.c21 * sin_theta);
-        let v39 = v38 + (v37 - cos_alpha * (self.c22 * cos_alpha)) - v28 * v36;
+        let v38 = self.c19 + self.c21 * sin_theta * sin_theta;
+        let v39 = v37 - self.c22 * cos_alpha * cos_alpha + v38 - v28 * v36;
         let v40 = one / v39;
         let v41 = self.c24 * theta;
         let v42 = self.c25 * sin_theta;
         let v43 = self.c26 * cos_theta;
-        let v44 = self.c27 * (theta * cos_theta);
-        let v45 = self.c28 * (theta * sin_theta);
-        let v46 = (v9 - self.L_0) * (v43 + v44 - (v45 + (v42 + (self.c23 + v41))));
-        let v47 = (self.L_0 - v13) * (v43 - v44 + (v42 + (v41 - self.c23) - v45));
-        let v48 = sin_theta * (self.c29 + self.c30 * (theta_dot * theta_dot));
-        let v49 = v48 + (sin_beta * (self.c9 * v23) + sin_alpha * (self.c31 * v24));
+        let v44 = theta * cos_theta * self.c27;
+        let v45 = theta * sin_theta * self.c28;
+        let v46 = (v9 - self.L_0) * (v43 + v44 - (self.c23 + v41 + v42 + v45));
+        let v47 = (self.L_0 - v13) * (v43 - v44 + (v41 - self.c23 + v42 - v45));
+        let v48 = sin_theta * (self.c29 + theta_dot * theta_dot * self.c30);
+        let v49 = self.c9 * v23 * sin_beta + self.c31 * v24 * sin_alpha + v48;
         let v50 = S::select_eq(v12, zero, zero, v19) * v47;
         let v51 = S::select_eq(v8, zero, zero, v20) * v46 + v50;
-        let v52 = v51 + (v31 - (v27 * (self.c32 * cos_alpha) + v49) - v33 * v36);
+        let v52 = v31 - (self.c32 * cos_alpha * v27 + v49) - v33 * v36 + v51;
         let theta_ddot = S::select_eq(v39, zero, S::from_f64(f64::NAN), v40) * v52;
         let v53 = v33 * v35 - v36 * theta_ddot;
         let beta_ddot = -v53;
@@ -700,7 +855,7 @@ impl<S: Real> Model<S> {
         let cos_beta = cosines[1];
         let sin_alpha = sines[2];
         let cos_alpha = cosines[2];
-        let v1 = self.c19 + sin_theta * (self.c21 * sin_theta);
+        let v1 = self.c19 + self.c21 * sin_theta * sin_theta;
         let v2 = -(self.c6 + self.c7 * cos_beta);
         let v3 = -(self.c31 * cos_alpha);
         let v4 = self.c17 * (sin_beta * sin_alpha + cos_beta * cos_alpha);
@@ -753,22 +908,22 @@ impl<S: Real> Model<S> {
         let v23 = alpha_dot * alpha_dot;
         let v24 = self.c10 * (cos_theta * sin_beta - sin_theta * cos_beta);
         let v25 = S::select_eq(v16, zero, zero, v18);
-        let v26 = S::from_f64(2.0) * (v25 * ((v17 - self.s_0) * v24));
+        let v26 = (v17 - self.s_0) * v24 * v25 * S::from_f64(2.0);
         let v27 = self.c24 * theta;
         let v28 = self.c25 * sin_theta;
         let v29 = self.c26 * cos_theta;
-        let v30 = self.c27 * (theta * cos_theta);
-        let v31 = self.c28 * (theta * sin_theta);
-        let v32 = (v9 - self.L_0) * (v29 + v30 - (v31 + (v28 + (self.c23 + v27))));
-        let v33 = (self.L_0 - v13) * (v29 - v30 + (v28 + (v27 - self.c23) - v31));
-        let v34 = sin_theta * (self.c29 + self.c30 * (theta_dot * theta_dot));
+        let v30 = theta * cos_theta * self.c27;
+        let v31 = theta * sin_theta * self.c28;
+        let v32 = (v9 - self.L_0) * (v29 + v30 - (self.c23 + v27 + v28 + v31));
+        let v33 = (self.L_0 - v13) * (v29 - v30 + (v27 - self.c23 + v28 - v31));
+        let v34 = sin_theta * (self.c29 + theta_dot * theta_dot * self.c30);
         let v35 = S::select_eq(v12, zero, zero, v19) * v33;
-        let v36 = v34 + (sin_beta * (self.c9 * v22) + sin_alpha * (self.c31 * v23));
+        let v36 = self.c9 * v22 * sin_beta + self.c31 * v23 * sin_alpha + v34;
         let v37 = S::select_eq(v8, zero, zero, v20) * v32 + v35;
         [
-            v37 + (v26 - v36),
-            v21 * (self.c17 * v23) - self.c3 * sin_beta - v26,
-            -(self.c34 * sin_alpha + v21 * (self.c17 * v22)),
+            v26 - v36 + v37,
+            self.c17 * v23 * v21 - self.c3 * sin_beta - v26,
+            -(self.c34 * sin_alpha + self.c17 * v22 * v21),
         ]
     }
 
@@ -823,15 +978,15 @@ impl<S: Real> Model<S> {
         let v22 = beta_dot * beta_dot;
         let v23 = alpha_dot * alpha_dot;
         let v24 = S::select_eq(v17, zero, zero, v19);
-        let v25 = v24 * (self.k * (v18 - self.s_0));
+        let v25 = self.k * (v18 - self.s_0) * v24;
         let v26 = v16 * v25;
         let v27 = v15 * v25;
         let v28 = S::select_eq(v13, zero, zero, v20);
-        let v29 = v28 * (self.k * (self.L_0 - v14));
+        let v29 = self.k * (self.L_0 - v14) * v28;
         let v30 = v12 * v29;
         let v31 = v11 * v29;
         let v32 = S::select_eq(v9, zero, zero, v21);
-        let v33 = v32 * (self.k * (v10 - self.L_0));
+        let v33 = self.k * (v10 - self.L_0) * v32;
         let v34 = v8 * v33;
         let v35 = v7 * v33;
         let v36 = v30 - v34;
@@ -861,12 +1016,12 @@ impl<S: Real> Model<S> {
         let v60 = v59 + self.c21 * (cos_theta * v2 + sin_theta * theta_ddot);
         let v61 = self.c35 * theta_ddot + self.R_i * v53;
         let v62 = self.c44 * (sin_theta * v36 + cos_theta * v37);
-        let v63 = v62 + (self.R_o * (self.M * v54 + v57) + v61);
+        let v63 = self.R_o * (self.M * v54 + v57) + v61 + v62;
         let v64 = sin_beta * (v55 + self.c41 * v41) - v53 - cos_beta * v57;
-        let v65 = v27 * (self.c38 * cos_beta) + self.rho * v64;
+        let v65 = self.c38 * cos_beta * v27 + self.rho * v64;
         let v66 = sin_alpha * (self.c45 - (self.c40 * (v50 - v52) - self.l_p * v55));
         [
-            sin_theta * v60 + (v63 - cos_theta * (v58 + self.c43 * v54)),
+            v63 - cos_theta * (v58 + self.c43 * v54) + sin_theta * v60,
             sin_beta * (self.c3 - self.c38 * v26) + v65,
             v66 - cos_alpha * (self.l_p * v56 + self.c40 * (v48 - v51)),
         ]
@@ -911,8 +1066,8 @@ impl<S: Real> Model<S> {
         let v13 = self.rho * cos_beta - self.R_a * cos_theta;
         let v14 = (v12 * v12 + v13 * v13).sqrt() - self.s_0;
         let v15 = self.R_o * theta_dot;
-        let v16 = v15 - cos_theta * (self.c42 * theta_dot);
-        let v17 = sin_theta * (self.c46 * theta_dot);
+        let v16 = v15 - self.c42 * theta_dot * cos_theta;
+        let v17 = self.c46 * theta_dot * sin_theta;
         let v18 = self.rho * beta_dot;
         let P_2_dot = sin_beta * v18;
         let v19 = v15 - cos_beta * v18;
@@ -927,14 +1082,14 @@ impl<S: Real> Model<S> {
         let v28 = v24 + v27;
         let v29 = v23 - v25;
         let v30 = v24 - v27;
-        let v31 = self.c49 * (theta_dot * theta_dot) + self.c52 * (v20 * v20);
+        let v31 = theta_dot * theta_dot * self.c49 + v20 * v20 * self.c52;
         let v32 = self.c45 * (one - cos_alpha);
         let v33 = self.c39 * (one - cos_theta) + v31;
-        let v34 = self.c50 * (v16 * v16 + S::from_f64(1.7777777777777777) * (v17 * v17));
-        let v35 = v34 + (v33 + (v32 + self.c3 * (one - cos_beta)));
+        let v34 = self.c50 * (v16 * v16 + v17 * v17 * S::from_f64(1.7777777777777777));
+        let v35 = v32 + self.c3 * (one - cos_beta) + v33 + v34;
         let v36 = self.c53 * (v26 * v26 + v28 * v28 + (v29 * v29 + v30 * v30));
-        let v37 = v36 + (self.c51 * (v19 * v19 + P_2_dot * P_2_dot) + v35);
-        self.c54 * (v11 * v11 + (v8 * v8 + v14 * v14)) + v37
+        let v37 = self.c51 * (v19 * v19 + P_2_dot * P_2_dot) + v35 + v36;
+        self.c54 * (v8 * v8 + v14 * v14 + v11 * v11) + v37
     }
 
     /// The named energies.
@@ -970,8 +1125,8 @@ impl<S: Real> Model<S> {
         let v13 = self.rho * cos_beta - self.R_a * cos_theta;
         let v14 = (v12 * v12 + v13 * v13).sqrt() - self.s_0;
         let v15 = self.R_o * theta_dot;
-        let v16 = v15 - cos_theta * (self.c42 * theta_dot);
-        let v17 = sin_theta * (self.c46 * theta_dot);
+        let v16 = v15 - self.c42 * theta_dot * cos_theta;
+        let v17 = self.c46 * theta_dot * sin_theta;
         let v18 = self.rho * beta_dot;
         let P_2_dot = sin_beta * v18;
         let v19 = v15 - cos_beta * v18;
@@ -987,14 +1142,14 @@ impl<S: Real> Model<S> {
         let v29 = v25 + v28;
         let v30 = v24 - v26;
         let v31 = v25 - v28;
-        let v32 = self.c50 * (v16 * v16 + S::from_f64(1.7777777777777777) * (v17 * v17));
-        let T_arc = self.c49 * (theta_dot * theta_dot) + v32;
+        let v32 = self.c50 * (v16 * v16 + v17 * v17 * S::from_f64(1.7777777777777777));
+        let T_arc = theta_dot * theta_dot * self.c49 + v32;
         let V_arc = self.c39 * (one - cos_theta);
-        let T_disk = self.c51 * (v19 * v19 + P_2_dot * P_2_dot) + self.c52 * (v20 * v20);
+        let T_disk = self.c51 * (v19 * v19 + P_2_dot * P_2_dot) + v20 * v20 * self.c52;
         let V_disk = self.c47 * v21;
         let T_pendulum = self.c53 * (v27 * v27 + v29 * v29 + (v30 * v30 + v31 * v31));
         let V_pendulum = self.c48 * v21 + self.c45 * (one - cos_alpha);
-        let V_springs = self.c54 * (v11 * v11 + (v8 * v8 + v14 * v14));
+        let V_springs = self.c54 * (v8 * v8 + v14 * v14 + v11 * v11);
         [T_arc, V_arc, T_disk, V_disk, T_pendulum, V_pendulum, V_springs]
     }
 
@@ -1460,14 +1615,14 @@ impl<S: Real> Model<S> {
         let v33 = alpha_dot * alpha_dot;
         let v34 = v20 - self.s_0;
         let v35 = cos_theta * sin_beta - sin_theta * cos_beta;
-        let v36 = self.c11 * sin_alpha + v27 * (self.c8 * v32);
+        let v36 = self.c11 * sin_alpha + self.c8 * v32 * v27;
         let v37 = self.c13 * cos_alpha;
         let v38 = self.c14 * v28;
-        let v39 = self.c6 + self.c7 * cos_beta - v28 * (self.c15 * cos_alpha);
-        let v40 = self.c3 * sin_beta - v27 * (self.c17 * v33);
+        let v39 = self.c6 + self.c7 * cos_beta - self.c15 * cos_alpha * v28;
+        let v40 = self.c3 * sin_beta - self.c17 * v33 * v27;
         let v41 = cos_theta * (self.c21 * cos_theta - self.c20);
-        let v42 = self.c19 + sin_theta * (self.c21 * sin_theta);
-        let v43 = sin_beta * (self.c9 * v32) + sin_alpha * (self.c31 * v33);
+        let v42 = self.c19 + self.c21 * sin_theta * sin_theta;
+        let v43 = self.c9 * v32 * sin_beta + self.c31 * v33 * sin_alpha;
         let v44 = sin_theta * (self.c29 + self.c30 * v2) + v43;
         let v45 = self.c55 * sin_theta;
         let v46 = self.c55 * cos_theta;
@@ -1484,21 +1639,21 @@ impl<S: Real> Model<S> {
         let v57 = sin_theta * v11;
         let v58 = sin_theta * v16;
         let v59 = v22 * v34;
-        let v60 = cos_beta * v48 + (self.c4 + sin_beta * v47);
-        let v61 = v60 - v28 * (self.c16 * v28);
-        let v62 = S::from_f64(2.0) * (self.c10 * v35 * v59);
-        let v63 = v40 - v36 * (self.c18 * v28) + v62;
+        let v60 = self.c4 + sin_beta * v47 + cos_beta * v48;
+        let v61 = v60 - self.c16 * v28 * v28;
+        let v62 = self.c10 * v35 * v59 * S::from_f64(2.0);
+        let v63 = v40 - self.c18 * v28 * v36 + v62;
         let v64 = one / v61;
         let v65 = S::select_eq(v61, zero, S::from_f64(f64::NAN), v64);
         let v66 = v39 * v65;
-        let v67 = v42 + (v41 - cos_alpha * (self.c22 * cos_alpha)) - v39 * v66;
+        let v67 = v41 - self.c22 * cos_alpha * cos_alpha + v42 - v39 * v66;
         let v68 = self.c28 * v51 + self.c24 * v53;
         let v69 = self.c27 * v49 - self.c23 * v11 - v68;
         let v70 = self.c23 * v16 + self.c27 * v50;
         let v71 = self.c24 * v54 - self.c28 * v52 - v70;
         let v72 = v24 * (self.c26 * v56 + self.c25 * v58 + v71);
         let v73 = v26 * (self.c26 * v55 - self.c25 * v57 + v69) + v72;
-        let v74 = v62 - (v36 * (self.c32 * cos_alpha) + v44) + v73 - v63 * v66;
+        let v74 = v62 - (self.c32 * cos_alpha * v36 + v44) + v73 - v63 * v66;
         let v75 = one / v67;
         let v76 = S::select_eq(v67, zero, S::from_f64(f64::NAN), v75);
         let v77 = v74 * v76;
@@ -1531,8 +1686,8 @@ impl<S: Real> Model<S> {
         let v104 = S::from_f64(2.0) * theta;
         let v105 = S::from_f64(2.0) * cos_theta;
         let v106 = S::from_f64(2.0) * sin_theta;
-        let v107 = S::from_f64(2.0) * (beta_dot * direction[4]);
-        let v108 = S::from_f64(2.0) * (alpha_dot * direction[5]);
+        let v107 = beta_dot * direction[4] * S::from_f64(2.0);
+        let v108 = alpha_dot * direction[5] * S::from_f64(2.0);
         let v109 = sin_theta * v82 + cos_theta * v81;
         let v110 = v34 * S::select_eq(v19, zero, zero, -(v92 / v19));
         let v111 = v59 * (sin_beta * v80 + cos_beta * v79 - v109);
@@ -1540,49 +1695,48 @@ impl<S: Real> Model<S> {
         let v113 = self.c13 * v84;
         let v114 = self.c14 * v98;
         let v115 = self.c7 * v82 - S::from_f64(4.0) * (v29 * v113 + v37 * v99);
-        let v116 = self.c57 * (v111 - v35 * (v92 * (S::from_f64(2.0) * v22) + v110));
+        let v116 = self.c57 * (v111 - v35 * (S::from_f64(2.0) * v22 * v92 + v110));
         let v117 = self.c3 * v81 + self.c17 * (v33 * v96 - v27 * v108);
-        let v118 = v116 + (S::from_f64(4.0) * (v38 * v112 - v36 * v114) - v117);
+        let v118 = S::from_f64(4.0) * (v38 * v112 - v36 * v114) - v117 + v116;
         let v119 = S::from_f64(4.0) * (v29 * v114 + v38 * v99);
-        let v120 = -(v64 * v64 * (v119 + (v81 * (v47 + v47) - v82 * (v48 + v48))));
+        let v120 = -(v64 * v64 * (v81 * (v47 + v47) - v82 * (v48 + v48) + v119));
         let v121 = S::select_eq(v61, zero, zero, v120);
         let v122 = v65 * v115 - v39 * v121;
-        let v123 = self.c56 * cos_alpha * v113 + v37 * (self.c56 * v84);
+        let v123 = self.c56 * cos_alpha * v113 + self.c56 * v84 * v37;
         let v124 = S::from_f64(1.7777777777777777)
             * (v79 * (v45 + v45) - v80 * (v46 + v46));
-        let v125 = v66 * v115 + (S::from_f64(4.0) * v123 + (self.c20 * v80 + v124));
+        let v125 = self.c20 * v80 + v124 + S::from_f64(4.0) * v123 + v66 * v115;
         let v126 = -(v75 * v75 * (v39 * v122 + v125));
         let v127 = v26 * (v11 * v79 - v89 * v106) + v57 * v94;
         let v128 = v56 * v93 - v24 * (v16 * v80 - v90 * v105);
-        let v129 = v16 * v93 + v90 * (S::from_f64(2.0) * v24);
+        let v129 = v16 * v93 + S::from_f64(2.0) * v24 * v90;
         let v130 = v24 * (v16 * v102 + v90 * v103) + v52 * v93;
         let v131 = v24 * (v16 * v100 + v90 * v101) + v50 * v93;
         let v132 = v26 * (v11 * direction[0] - v89 * v104) + v53 * v94;
-        let v133 = sin_theta * (direction[3] * (S::from_f64(2.0) * theta_dot))
-            + v2 * v79;
+        let v133 = S::from_f64(2.0) * theta_dot * direction[3] * sin_theta + v2 * v79;
         let v134 = self.c31 * (sin_alpha * v108 + v33 * v83);
         let v135 = self.c9 * (sin_beta * v107 + v32 * v81) + v134;
         let v136 = S::from_f64(4.0) * (v37 * v112 - v36 * v113);
-        let v137 = v63 * v122 - (v136 + (self.c29 * v79 + self.c30 * v133 + v135));
+        let v137 = v63 * v122 - (self.c29 * v79 + self.c30 * v133 + v135 + v136);
         let v138 = self.c26 * (v55 * v94 - v26 * (v89 * v105 + v11 * v80) + v128);
         let v139 = self.c25 * (v24 * (v90 * v106 + v16 * v79) + v58 * v93 - v127);
         let v140 = self.c28 * (v51 * v94 - v26 * (v89 * v103 - v11 * v102) + v130);
-        let v141 = self.c23 * (v89 * (S::from_f64(2.0) * v26) - v11 * v94 - v129);
+        let v141 = self.c23 * (S::from_f64(2.0) * v26 * v89 - v11 * v94 - v129);
         let v142 = self.c24
             * (v24 * (v90 * v104 + v16 * direction[0]) + v54 * v93 - v132);
         let v143 = self.c27 * (v49 * v94 - v26 * (v89 * v101 - v11 * v100) - v131);
-        let v144 = v66 * v118 + (v137 - v116 + (v139 + v138));
+        let v144 = v137 - v116 + (v139 + v138) + v66 * v118;
         let v145 = v74 * S::select_eq(v67, zero, zero, v126);
         let v146 = v145 + v76 * (v141 - v140 + (v143 + v142) + v144);
-        let v147 = v66 * v146 + (v65 * v118 - (v63 * v121 + v77 * v122));
-        let v148 = v114 * (v63 * v65 - v66 * v77) + (v77 * v113 + self.c12 * v112);
+        let v147 = v65 * v118 - (v63 * v121 + v77 * v122) + v66 * v146;
+        let v148 = v77 * v113 + self.c12 * v112 + v114 * (v63 * v65 - v66 * v77);
         [
             direction[3],
             direction[4],
             direction[5],
             v146,
             v147,
-            -(S::from_f64(2.0) * (v38 * v147 + (v148 - v37 * v146))),
+            -(S::from_f64(2.0) * (v148 - v37 * v146 + v38 * v147)),
         ]
     }
 
@@ -1645,18 +1799,18 @@ impl<S: Real> Model<S> {
         let v35 = cos_theta * sin_beta - sin_theta * cos_beta;
         let v36 = self.c13 * cos_alpha;
         let v37 = self.c14 * v28;
-        let v38 = self.c6 + self.c7 * cos_beta - v28 * (self.c15 * cos_alpha);
+        let v38 = self.c6 + self.c7 * cos_beta - self.c15 * cos_alpha * v28;
         let v39 = sin_beta * sin_beta + cos_beta * cos_beta;
-        let v40 = self.c4 + self.c5 * v39 - v28 * (self.c16 * v28);
+        let v40 = self.c4 + self.c5 * v39 - self.c16 * v28 * v28;
         let v41 = one / v40;
         let v42 = S::select_eq(v40, zero, S::from_f64(f64::NAN), v41);
         let v43 = v38 * v42;
         let v44 = cos_theta * (self.c21 * cos_theta - self.c20);
-        let v45 = self.c19 + sin_theta * (self.c21 * sin_theta);
-        let v46 = v45 + (v44 - cos_alpha * (self.c22 * cos_alpha)) - v38 * v43;
+        let v45 = self.c19 + self.c21 * sin_theta * sin_theta;
+        let v46 = v44 - self.c22 * cos_alpha * cos_alpha + v45 - v38 * v43;
         let v47 = one / v46;
         let v48 = S::select_eq(v46, zero, S::from_f64(f64::NAN), v47);
-        let v49 = sin_theta * (theta_dot * theta_dot);
+        let v49 = theta_dot * theta_dot * sin_theta;
         let v50 = sin_beta * v32;
         let v51 = sin_alpha * v33;
         let v52 = v10 * v30;
@@ -1678,7 +1832,7 @@ impl<S: Real> Model<S> {
         let v68 = v23 * v61;
         let v69 = v10 * v25;
         let v70 = v15 * v23;
-        let v71 = v21 * (v34 * v35);
+        let v71 = v34 * v35 * v21;
         let v72 = v27 * v33;
         let v73 = v27 * v32;
         let v74 = self.c11 * sin_alpha + self.c8 * v73;
@@ -1690,11 +1844,11 @@ impl<S: Real> Model<S> {
         let v80 = v25 * v52 - v23 * v53;
         let v81 = v23 * v57 - v25 * v56;
         let v82 = self.c29 * sin_theta + self.c30 * v49;
-        let v83 = v82 + (self.c9 * v50 + self.c31 * v51);
+        let v83 = self.c9 * v50 + self.c31 * v51 + v82;
         let v84 = v75 - (self.c32 * cos_alpha * v74 + v83) - v43 * v77;
         let v85 = self.c23 * (v69 + v70) + self.c28 * v79;
-        let v86 = v84 + (self.c25 * (v68 - v67) + self.c26 * v78);
-        let v87 = v86 + (self.c27 * v80 + self.c24 * v81 - v85);
+        let v86 = self.c25 * (v68 - v67) + self.c26 * v78 + v84;
+        let v87 = self.c27 * v80 + self.c24 * v81 - v85 + v86;
         let v88 = v48 * v87;
         let v89 = theta * direction[1];
         let v90 = self.c58 * direction[1] - self.c59 * direction[2];
@@ -1721,79 +1875,79 @@ impl<S: Real> Model<S> {
         let v111 = S::select_eq(v8, zero, zero, -(v103 / v8));
         let v112 = direction[4] + S::from_f64(2.0) * direction[7];
         let v113 = self.l_p * direction[7] + self.m_p * direction[8];
-        let v114 = self.c87 * v90 + (self.c85 * direction[0] + self.c86 * direction[1]);
+        let v114 = self.c85 * direction[0] + self.c86 * direction[1] + self.c87 * v90;
         let v115 = v114 - self.c88 * v93;
         let v116 = self.m_p * direction[1] + self.R_o * direction[7];
         let v117 = self.c65 * direction[8] + self.l_p * v116;
         let v118 = cos_alpha * v117;
-        let v119 = self.c61 * v95 + (self.c92 * direction[7] + self.c66 * direction[8]);
+        let v119 = self.c92 * direction[7] + self.c66 * direction[8] + self.c61 * v95;
         let v120 = v28 * v119;
         let v121 = self.c93 * direction[1] + self.c58 * direction[10];
-        let v122 = self.c70 * direction[11]
-            + (self.c94 * direction[1] + self.c95 * direction[10]);
-        let v123 = self.c97 * v90 + (self.c96 * direction[0] + self.c73 * direction[3]);
-        let v124 = v105 * (v25 * v65) + v58 * v111 + (v107 * (v23 * v65) + v59 * v110);
-        let v125 = v105 * (v25 * v63) + v54 * v111 + (v107 * (v23 * v63) + v55 * v110);
-        let v126 = v105 * (v25 * v62) + v52 * v111 - (v107 * (v23 * v62) + v53 * v110);
-        let v127 = v107 * (v23 * v64) + v57 * v110 - (v105 * (v25 * v64) + v56 * v111);
+        let v122 = self.c94 * direction[1] + self.c95 * direction[10]
+            + self.c70 * direction[11];
+        let v123 = self.c96 * direction[0] + self.c73 * direction[3] + self.c97 * v90;
+        let v124 = v25 * v65 * v105 + v58 * v111 + (v23 * v65 * v107 + v59 * v110);
+        let v125 = v25 * v63 * v105 + v54 * v111 + (v23 * v63 * v107 + v55 * v110);
+        let v126 = v25 * v62 * v105 + v52 * v111 - (v23 * v62 * v107 + v53 * v110);
+        let v127 = v23 * v64 * v107 + v57 * v110 - (v25 * v64 * v105 + v56 * v111);
         let v128 = v79 * (self.c68 * direction[12] - self.cos_beta_s * v121);
         let v129 = v80 * (self.c69 * direction[12] + self.sin_beta_s * v121)
             + v81 * v121;
         let v130 = v78 * (self.c74 * direction[12] + self.sin_beta_s * v122) + v128
             + v129;
-        let v131 = self.c67 * v127 + (self.c72 * v124 + v130);
+        let v131 = self.c72 * v124 + v130 + self.c67 * v127;
         let v132 = self.c72 * direction[12] - self.cos_beta_s * v122;
-        let v133 = self.c99 * v95 + (self.c41 * direction[1] + self.c91 * direction[4]);
+        let v133 = self.c41 * direction[1] + self.c91 * direction[4] + self.c99 * v95;
         let v134 = self.c71 * (v10 * v111 + S::from_f64(2.0) * v25 * v105);
         let v135 = self.c71 * (v15 * v110 + S::from_f64(2.0) * v23 * v107);
         let v136 = v34 * S::select_eq(v18, zero, zero, -(v109 / v18));
         let v137 = S::from_f64(2.0) * v21 * (v109 - self.c81 * (direction[13] - v95))
             + v136;
         let v138 = v71
-            * (self.c101 * v95 + (self.c100 * direction[10] + self.c75 * direction[13]));
+            * (self.c100 * direction[10] + self.c75 * direction[13] + self.c101 * v95);
         let v139 = self.c10 * v35 * v137 + v138;
         let v140 = self.c102 * direction[3] + self.c78 * direction[4];
         let v141 = sin_alpha * (self.c61 * direction[3] + self.g * v113) + v73 * v119;
-        let v142 = self.c105 * direction[9]
-            + (self.c106 * direction[7] + self.c107 * direction[8]);
+        let v142 = self.c106 * direction[7] + self.c107 * direction[8]
+            + self.c105 * direction[9];
         let v143 = -(self.c108 * v113 + v142);
         let v144 = S::select_eq(self.c33, zero, zero, v143);
         let v145 = v26 * v144 + self.c12 * v118;
         let v146 = v29 * v144 + self.c12 * v120;
-        let v147 = self.c91 * v112 + (self.c62 * direction[1] + self.c64 * v95);
+        let v147 = self.c62 * direction[1] + self.c64 * v95 + self.c91 * v112;
         let v148 = self.c37 * direction[2] + self.c89 * direction[4];
-        let v149 = cos_beta * v147 + (v148 + (self.c90 * direction[6] + self.c63 * v95));
+        let v149 = self.c90 * direction[6] + self.c63 * v95 + v148 + cos_beta * v147;
         let v150 = v149 - S::from_f64(4.0) * (v29 * v145 + v36 * v120);
-        let v151 = sin_beta * (v140 + (self.c104 * direction[7] + self.c103 * v95));
+        let v151 = sin_beta * (self.c104 * direction[7] + self.c103 * v95 + v140);
         let v152 = v151 - S::from_f64(4.0) * (v37 * v141 + v74 * v146);
         let v153 = S::from_f64(2.0) * (v139 - v72 * v119) + v152;
         let v154 = v39 * (self.c84 * v95 + self.c82 * v112);
         let v155 = S::from_f64(4.0) * (v29 * v146 + v37 * v120);
-        let v156 = -(v41 * v41 * (v154 + (self.c109 * v95 + self.c82 * v96) - v155));
+        let v156 = -(v41 * v41 * (self.c109 * v95 + self.c82 * v96 + v154 - v155));
         let v157 = S::select_eq(v40, zero, zero, v156);
         let v158 = v38 * v157 + v42 * v150;
         let v159 = S::from_f64(1.7777777777777777)
             * (self.c60 * direction[0] + self.c83 * v94);
-        let v160 = self.c111 * direction[2]
-            + (self.c110 * direction[0] + self.c112 * direction[1]);
+        let v160 = self.c110 * direction[0] + self.c112 * direction[1]
+            + self.c111 * direction[2];
         let v161 = self.M * (v91 + v92) + self.c59 * v96 - self.c113 * v94;
         let v162 = self.c58 * (direction[0] + v112) + v160 + v161;
         let v163 = (sin_theta * sin_theta + cos_theta * cos_theta) * v159;
-        let v164 = v163 + (v162 - cos_theta * (S::from_f64(2.6666666666666665) * v115));
+        let v164 = v162 - S::from_f64(2.6666666666666665) * v115 * cos_theta + v163;
         let v165 = v164 - S::from_f64(4.0) * (v26 * v145 + v36 * v118) - v43 * v150;
         let v166 = -(v47 * v47 * (v165 - v38 * v158));
-        let v167 = self.c74 * (v105 * (v25 * v66) + v60 * v111) - v67 * v132;
-        let v168 = v68 * v132 - self.c74 * (v107 * (v23 * v66) + v61 * v110);
+        let v167 = self.c74 * (v25 * v66 * v105 + v60 * v111) - v67 * v132;
+        let v168 = v68 * v132 - self.c74 * (v23 * v66 * v107 + v61 * v110);
         let v169 = v139 - v51 * v117 - v167 - (v70 * v122 + v135);
         let v170 = self.c68 * v126 - self.c69 * v125 + v131;
         let v171 = sin_theta * (v123 - self.c98 * v93) + v49 * v115;
         let v172 = v50 * (self.c38 * v116 + v133)
             + S::from_f64(1.3333333333333333) * v171;
-        let v173 = v77 * v158 + (S::from_f64(4.0) * (v36 * v141 + v74 * v145) + v172);
-        let v174 = S::from_f64(2.0) * (v170 + (v169 - (v168 + (v69 * v122 + v134))));
+        let v173 = S::from_f64(4.0) * (v36 * v141 + v74 * v145) + v172 + v77 * v158;
+        let v174 = S::from_f64(2.0) * (v169 - (v69 * v122 + v134 + v168) + v170);
         let v175 = v87 * S::select_eq(v46, zero, zero, v166);
         let v176 = v48 * (v174 - (v43 * v153 + v173)) + v175;
-        let v177 = v42 * v153 + (v77 * v157 - v88 * v158) - v43 * v176;
+        let v177 = v77 * v157 - v88 * v158 + v42 * v153 - v43 * v176;
         let v178 = v74 * v144 + self.c12 * v141 - v88 * v145;
         let v179 = v178 - v146 * (v42 * v77 - v43 * v88) - v36 * v176 - v37 * v177;
         [zero, zero, zero, v176, -v177, -(S::from_f64(2.0) * v179)]
@@ -1836,7 +1990,7 @@ impl<S: Real> Model<S> {
         let sin_alpha = sines[2];
         let cos_alpha = cosines[2];
         let v1 = self.R_o * theta_dot;
-        let v2 = v1 - cos_theta * (self.c42 * theta_dot);
+        let v2 = v1 - self.c42 * theta_dot * cos_theta;
         let v3 = self.rho * beta_dot;
         let P_2_dot = sin_beta * v3;
         let v4 = v1 - cos_beta * v3;
@@ -1854,8 +2008,8 @@ impl<S: Real> Model<S> {
         let v16 = v11 + v13;
         let v17 = v12 + v14;
         let v18 = v17 + self.m_r * v4;
-        let v19 = theta_dot * (self.c35 + sin_theta * (self.c21 * sin_theta));
-        let v20 = v19 + (self.R_i * v15 - v2 * (self.c43 * cos_theta));
+        let v19 = theta_dot * (self.c35 + self.c21 * sin_theta * sin_theta);
+        let v20 = self.R_i * v15 - self.c43 * cos_theta * v2 + v19;
         let v21 = sin_beta * (v16 + self.m_r * P_2_dot) - v15 - cos_beta * v18;
         let v22 = cos_alpha * (self.l_p * v17 + self.c40 * (v11 - v13));
         [
@@ -1903,15 +2057,15 @@ impl<S: Real> Model<S> {
         let v19 = S::from_f64(0.5) / v13;
         let v20 = S::from_f64(0.5) / v9;
         let v21 = S::select_eq(v16, zero, zero, v18);
-        let v22 = v21 * (self.k * (v17 - self.s_0));
+        let v22 = self.k * (v17 - self.s_0) * v21;
         let v23 = v15 * v22;
         let v24 = v14 * v22;
         let v25 = S::select_eq(v12, zero, zero, v19);
-        let v26 = v25 * (self.k * (self.L_0 - v13));
+        let v26 = self.k * (self.L_0 - v13) * v25;
         let v27 = v11 * v26;
         let v28 = v10 * v26;
         let v29 = S::select_eq(v8, zero, zero, v20);
-        let v30 = v29 * (self.k * (v9 - self.L_0));
+        let v30 = self.k * (v9 - self.L_0) * v29;
         let v31 = v7 * v30;
         let v32 = v6 * v30;
         let v33 = v27 - v31;
@@ -1934,16 +2088,16 @@ impl<S: Real> Model<S> {
         let v49 = self.m_p * (v42 + v44);
         let v50 = v46 + v48;
         let v51 = v47 + v49;
-        let v52 = (v37 - cos_theta * (self.c42 * theta_dot)) * (self.c43 * theta_dot);
+        let v52 = (v37 - self.c42 * theta_dot * cos_theta) * (self.c43 * theta_dot);
         let v53 = S::from_f64(2.0) * (self.R_a * v23 - v1 * v34 + v35);
         let v54 = S::from_f64(2.0) * (self.R_a * v24 - v1 * v33 + v36);
         let v55 = self.c44 * (sin_theta * v33 + cos_theta * v34);
-        let v56 = cos_theta * (v54 + sin_theta * (theta_dot * (self.c21 * theta_dot)));
+        let v56 = cos_theta * (v54 + self.c21 * theta_dot * theta_dot * sin_theta);
         let v57 = self.c3 - v38 * (v51 + self.m_r * v39) - self.c38 * v23;
         let v58 = cos_beta * (self.c38 * v24 - v38 * (v50 + self.m_r * P_2_dot));
         let v59 = self.c45 - alpha_dot * (self.l_p * v51 + self.c40 * (v46 - v48));
         [
-            v56 - (v55 + sin_theta * (v53 + (self.c39 - v52))),
+            v56 - (v55 + sin_theta * (self.c39 - v52 + v53)),
             -(sin_beta * v57 + v58),
             -(v40 * (self.c40 * (v47 - v49) - self.l_p * v50) + sin_alpha * v59),
         ]
@@ -1951,8 +2105,7 @@ impl<S: Real> Model<S> {
 
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
-        let zero = S::from_f64(0.0);
-        zero
+        S::from_f64(0.0)
     }
 
     #[inline]

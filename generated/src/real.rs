@@ -157,6 +157,11 @@ mod gate {
             }
 
             #[inline(always)]
+            fn select_eq(a: Self, b: Self, then: Self, otherwise: Self) -> Self {
+                if a == b { then } else { otherwise }
+            }
+
+            #[inline(always)]
             fn sin_cos(self) -> (Self, Self) {
                 sin_cos(self)
             }
@@ -248,6 +253,11 @@ mod gate {
             #[inline(always)]
             fn select_lt(a: Self, b: Self, then: Self, otherwise: Self) -> Self {
                 if a < b { then } else { otherwise }
+            }
+
+            #[inline(always)]
+            fn select_eq(a: Self, b: Self, then: Self, otherwise: Self) -> Self {
+                if a == b { then } else { otherwise }
             }
 
             #[inline(always)]

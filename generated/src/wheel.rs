@@ -129,10 +129,15 @@ impl<S: Real> Params<S> {
 #[derive(Clone, Debug)]
 #[allow(non_snake_case, reason = "the model's own names")]
 pub struct Model<S = f64> {
+    /// `c*m*c`
     c1: S,
+    /// `c*m*R`
     c2: S,
+    /// `I_C + m*R*R`
     c3: S,
+    /// `2*c*m*R`
     c4: S,
+    /// `g*m*c`
     c5: S,
     m: S,
     R: S,
@@ -140,17 +145,29 @@ pub struct Model<S = f64> {
     I_C: S,
     g: S,
     mu: S,
+    /// `m*c`
     c6: S,
+    /// `m*R`
     c7: S,
+    /// `c*m*g`
     c8: S,
+    /// `m*g`
     c9: S,
+    /// `R*m*g`
     c10: S,
+    /// `0.5*I_C`
     c11: S,
+    /// `0.5*m`
     c12: S,
+    /// `R*R`
     c13: S,
+    /// `c*c`
     c14: S,
+    /// `R*c`
     c15: S,
+    /// `c*g`
     c16: S,
+    /// `2*R*c`
     c17: S,
 }
 
@@ -171,36 +188,47 @@ impl<S: Real> Model<S> {
     /// Computes all that depends on the parameters alone.
     #[inline]
     pub fn new(p: &Params<S>) -> Self {
-        let v1 = p.m * p.c;
-        let v2 = p.m * p.R;
-        let v3 = p.R * p.R;
-        let v4 = p.c * v2;
-        let v5 = p.m * p.g;
-        let v6 = p.R * p.c;
+        let c6 = p.m * p.c;
+        let c1 = p.c * c6;
+        let c7 = p.m * p.R;
+        let c13 = p.R * p.R;
+        let c2 = p.c * c7;
+        let c3 = p.I_C + p.m * c13;
+        let c4 = S::from_f64(2.0) * c2;
+        let c5 = p.g * c6;
+        let c9 = p.m * p.g;
+        let c8 = p.c * c9;
+        let c10 = p.R * c9;
+        let c11 = S::from_f64(0.5) * p.I_C;
+        let c12 = S::from_f64(0.5) * p.m;
+        let c14 = p.c * p.c;
+        let c15 = p.R * p.c;
+        let c16 = p.c * p.g;
+        let c17 = S::from_f64(2.0) * c15;
         Self {
-            c1: p.c * v1,
-            c2: v4,
-            c3: p.I_C + p.m * v3,
-            c4: S::from_f64(2.0) * v4,
-            c5: p.g * v1,
+            c1,
+            c2,
+            c3,
+            c4,
+            c5,
             m: p.m,
             R: p.R,
             c: p.c,
             I_C: p.I_C,
             g: p.g,
             mu: p.mu,
-            c6: v1,
-            c7: v2,
-            c8: p.c * v5,
-            c9: v5,
-            c10: p.R * v5,
-            c11: S::from_f64(0.5) * p.I_C,
-            c12: S::from_f64(0.5) * p.m,
-            c13: v3,
-            c14: p.c * p.c,
-            c15: v6,
-            c16: p.c * p.g,
-            c17: S::from_f64(2.0) * v6,
+            c6,
+            c7,
+            c8,
+            c9,
+            c10,
+            c11,
+            c12,
+            c13,
+            c14,
+            c15,
+            c16,
+            c17,
         }
     }
 
@@ -228,10 +256,10 @@ impl<S: Real> Model<S> {
         let phi_dot = x[1];
         let tau = u[0];
         let (sin_phi, cos_phi) = phi.sin_cos();
-        let v1 = self.c3 + sin_phi * (self.c1 * sin_phi);
+        let v1 = self.c3 + self.c1 * sin_phi * sin_phi;
         let v2 = cos_phi * (self.c1 * cos_phi - self.c4) + v1;
         let v3 = one / v2;
-        let v4 = tau + sin_phi * (self.c5 + self.c2 * (phi_dot * phi_dot));
+        let v4 = tau + sin_phi * (self.c5 + phi_dot * phi_dot * self.c2);
         let phi_ddot = -(S::select_eq(v2, zero, S::from_f64(f64::NAN), v3) * v4);
         [phi_dot, phi_ddot]
     }
@@ -242,7 +270,7 @@ impl<S: Real> Model<S> {
     pub fn mass_matrix(&self, _t: S, x: &[S; NX], _u: &[S; NU]) -> [[S; NQ]; NQ] {
         let phi = x[0];
         let (sin_phi, cos_phi) = phi.sin_cos();
-        let v1 = self.c3 + sin_phi * (self.c1 * sin_phi);
+        let v1 = self.c3 + self.c1 * sin_phi * sin_phi;
         [[cos_phi * (self.c1 * cos_phi - self.c4) + v1]]
     }
 
@@ -253,7 +281,7 @@ impl<S: Real> Model<S> {
         let phi_dot = x[1];
         let tau = u[0];
         let (sin_phi, _) = phi.sin_cos();
-        [-(tau + sin_phi * (self.c5 + self.c2 * (phi_dot * phi_dot)))]
+        [-(tau + sin_phi * (self.c5 + phi_dot * phi_dot * self.c2))]
     }
 
     /// `mass_matrix * acceleration - forces`: the generalized forces to add for that
@@ -276,7 +304,7 @@ impl<S: Real> Model<S> {
         let v2 = self.c6 * (cos_phi * phi_ddot - sin_phi * v1);
         let G_2 = self.R - self.c * cos_phi;
         let v3 = self.c8 + self.c1 * (cos_phi * v1 + sin_phi * phi_ddot);
-        let v4 = (self.c7 * phi_ddot - v2) * G_2 + (tau + self.I_C * phi_ddot);
+        let v4 = tau + self.I_C * phi_ddot + (self.c7 * phi_ddot - v2) * G_2;
         [sin_phi * v3 + v4]
     }
 
@@ -291,7 +319,7 @@ impl<S: Real> Model<S> {
         let tau = u[0];
         let (sin_phi, cos_phi) = phi.sin_cos();
         let v1 = phi_dot * phi_dot;
-        let v2 = self.c3 + sin_phi * (self.c1 * sin_phi);
+        let v2 = self.c3 + self.c1 * sin_phi * sin_phi;
         let v3 = cos_phi * (self.c1 * cos_phi - self.c4) + v2;
         let v4 = one / v3;
         let v5 = S::select_eq(v3, zero, S::from_f64(f64::NAN), v4);
@@ -310,8 +338,8 @@ impl<S: Real> Model<S> {
         let (sin_phi, cos_phi) = phi.sin_cos();
         let G_2 = self.R - self.c * cos_phi;
         let v1 = phi_dot * G_2;
-        let v2 = sin_phi * (self.c * phi_dot);
-        let v3 = self.c10 + self.c11 * (phi_dot * phi_dot) - self.c8 * cos_phi;
+        let v2 = self.c * phi_dot * sin_phi;
+        let v3 = self.c10 + phi_dot * phi_dot * self.c11 - self.c8 * cos_phi;
         self.c12 * (v1 * v1 + v2 * v2) + v3
     }
 
@@ -324,8 +352,8 @@ impl<S: Real> Model<S> {
         let (sin_phi, cos_phi) = phi.sin_cos();
         let G_2 = self.R - self.c * cos_phi;
         let v1 = phi_dot * G_2;
-        let v2 = sin_phi * (self.c * phi_dot);
-        let T = self.c11 * (phi_dot * phi_dot) + self.c12 * (v1 * v1 + v2 * v2);
+        let v2 = self.c * phi_dot * sin_phi;
+        let T = phi_dot * phi_dot * self.c11 + self.c12 * (v1 * v1 + v2 * v2);
         let V = self.c10 - self.c8 * cos_phi;
         [T, V]
     }
@@ -340,7 +368,7 @@ impl<S: Real> Model<S> {
         let tau = u[0];
         let (sin_phi, cos_phi) = phi.sin_cos();
         let v1 = phi_dot * phi_dot;
-        let v2 = self.c3 + sin_phi * (self.c1 * sin_phi);
+        let v2 = self.c3 + self.c1 * sin_phi * sin_phi;
         let v3 = cos_phi * (self.c1 * cos_phi - self.c4) + v2;
         let v4 = one / v3;
         let v5 = S::select_eq(v3, zero, S::from_f64(f64::NAN), v4);
@@ -377,18 +405,18 @@ impl<S: Real> Model<S> {
         let phi_dot = x[1];
         let tau = u[0];
         let (sin_phi, cos_phi) = phi.sin_cos();
-        let v1 = self.c3 + sin_phi * (self.c1 * sin_phi);
+        let v1 = self.c3 + self.c1 * sin_phi * sin_phi;
         let v2 = cos_phi * (self.c1 * cos_phi - self.c4) + v1;
         let v3 = one / v2;
         let v4 = S::select_eq(v2, zero, S::from_f64(f64::NAN), v3);
-        let v5 = self.c5 + self.c2 * (phi_dot * phi_dot);
+        let v5 = self.c5 + phi_dot * phi_dot * self.c2;
         let v6 = -(v3 * v3 * (self.c4 * sin_phi));
         let v7 = S::select_eq(v2, zero, zero, v6);
         [
             [zero, one],
             [
-                -(v4 * (cos_phi * v5) + (tau + sin_phi * v5) * v7),
-                -(v4 * (sin_phi * (self.c4 * phi_dot))),
+                -(cos_phi * v5 * v4 + (tau + sin_phi * v5) * v7),
+                -(self.c4 * phi_dot * sin_phi * v4),
             ],
         ]
     }
@@ -400,7 +428,7 @@ impl<S: Real> Model<S> {
         let one = S::from_f64(1.0);
         let phi = x[0];
         let (sin_phi, cos_phi) = phi.sin_cos();
-        let v1 = self.c3 + sin_phi * (self.c1 * sin_phi);
+        let v1 = self.c3 + self.c1 * sin_phi * sin_phi;
         let v2 = cos_phi * (self.c1 * cos_phi - self.c4) + v1;
         let v3 = one / v2;
         [[zero], [-S::select_eq(v2, zero, S::from_f64(f64::NAN), v3)]]
@@ -416,19 +444,19 @@ impl<S: Real> Model<S> {
         let phi_dot = x[1];
         let tau = u[0];
         let (sin_phi, cos_phi) = phi.sin_cos();
-        let v1 = self.c3 + sin_phi * (self.c1 * sin_phi);
+        let v1 = self.c3 + self.c1 * sin_phi * sin_phi;
         let v2 = cos_phi * (self.c1 * cos_phi - self.c4) + v1;
         let v3 = one / v2;
         let v4 = S::select_eq(v2, zero, S::from_f64(f64::NAN), v3);
-        let v5 = sin_phi * (phi_dot * phi_dot);
+        let v5 = phi_dot * phi_dot * sin_phi;
         let v6 = v3 * v3;
-        let v7 = self.c2 * v5 + (tau + self.c5 * sin_phi);
+        let v7 = tau + self.c5 * sin_phi + self.c2 * v5;
         let v8 = self.c6 * sin_phi;
-        let v9 = self.c13 + sin_phi * (self.c14 * sin_phi);
+        let v9 = self.c13 + self.c14 * sin_phi * sin_phi;
         let v10 = self.c6 * cos_phi - self.c7;
         let v11 = -(v6 * (cos_phi * (self.c14 * cos_phi - self.c17) + v9));
-        let v12 = v6 * (S::from_f64(2.0) * v10);
-        let v13 = -(v6 * (S::from_f64(2.0) * (sin_phi * v8 + cos_phi * v10)));
+        let v12 = S::from_f64(2.0) * v10 * v6;
+        let v13 = -(S::from_f64(2.0) * (sin_phi * v8 + cos_phi * v10) * v6);
         let v14 = v7 * S::select_eq(v2, zero, zero, v11);
         let v15 = v7 * S::select_eq(v2, zero, zero, v12);
         let v16 = v7 * S::select_eq(v2, zero, zero, v13);
@@ -436,7 +464,7 @@ impl<S: Real> Model<S> {
             [zero, zero, zero, zero, zero, zero],
             [
                 -(v4 * (self.c16 * sin_phi + self.c15 * v5) + v14),
-                -(v4 * (self.c6 * v5) + v15),
+                -(self.c6 * v5 * v4 + v15),
                 -(v4 * (self.c9 * sin_phi + self.c7 * v5) + v16),
                 -(v7 * S::select_eq(v2, zero, zero, -v6)),
                 -(v4 * v8),
@@ -687,8 +715,8 @@ impl<S: Real> Model<S> {
         let phi_dot = x[1];
         let (sin_phi, cos_phi) = phi.sin_cos();
         let G_2 = self.R - self.c * cos_phi;
-        let v1 = phi_dot * (self.I_C + sin_phi * (self.c1 * sin_phi));
-        [G_2 * (phi_dot * (self.c7 - self.c6 * cos_phi)) + v1]
+        let v1 = phi_dot * (self.I_C + self.c1 * sin_phi * sin_phi);
+        [phi_dot * (self.c7 - self.c6 * cos_phi) * G_2 + v1]
     }
 
     #[inline]
@@ -698,7 +726,7 @@ impl<S: Real> Model<S> {
         let tau = u[0];
         let (sin_phi, cos_phi) = phi.sin_cos();
         let v1 = self.c8 - phi_dot * phi_dot * (self.c2 - self.c1 * cos_phi);
-        [sin_phi * (cos_phi * (phi_dot * (self.c1 * phi_dot)) - v1) - tau]
+        [sin_phi * (self.c1 * phi_dot * phi_dot * cos_phi - v1) - tau]
     }
 
     #[inline]

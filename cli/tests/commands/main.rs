@@ -3,14 +3,17 @@
 
 mod cache;
 mod check;
+mod diff;
 mod eval;
 mod files;
 mod gallery;
 mod generate;
 mod harness;
+mod manual;
 mod modes;
 mod new;
 mod simulate;
 mod sweep;
 mod usage;
 mod view;
+mod worker;

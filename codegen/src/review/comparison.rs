@@ -67,6 +67,7 @@ fn relation(item: &Item, format: Format) -> Option<String> {
             format.inline(factor),
             format.inline(name)
         ),
+        (None, Some(_)) => "Its right side is compared with its left.".into(),
         _ if differs => "Compared with a combination of the derived equations.".into(),
         _ => "It follows from the derived equations together.".into(),
     })

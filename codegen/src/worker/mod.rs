@@ -124,3 +124,10 @@ fn breakdown(status: ExitStatus, notice: &str) -> Diagnostic {
             .help("this is a fault of Eulagrange: please report it, with the model")
     }
 }
+
+#[test]
+fn a_refused_instance_is_told_from_a_fault() {
+    let notice = "│ Cannot start new unlicensed Symbolica instance since there is already another one running";
+    assert!(breakdown(ExitStatus::default(), notice).message.contains("another program"));
+    assert!(breakdown(ExitStatus::default(), "").message.contains("broke down"));
+}

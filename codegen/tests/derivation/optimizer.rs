@@ -13,7 +13,7 @@ fn operation_counts_are_as_recorded() {
         ("bench/models/chain.mech", Some("N=2"), 35),
         ("bench/models/chain.mech", Some("N=10"), 584),
         ("bench/models/chain.mech", Some("N=50"), 3144),
-        ("bench/models/arm.mech", Some("N=7"), 2524),
+        ("bench/models/arm.mech", Some("N=7"), 1880),
         ("models/gallery/andrews.mech", None, 965),
     ];
     let counted = recorded.map(|(path, setting, _)| {

@@ -65,9 +65,9 @@ fn lagrangian(random: &mut Rng) -> (String, Equations) {
             _ => piece(
                 format!("({a}*{b}')^2"),
                 &[
-                    (i, "-2", format!("{b}'^2*{a}")),
-                    (j, "2", format!("{b}''*{a}^2")),
-                    (j, "4", format!("{a}'*{b}'*{a}")),
+                    (i, "-2", format!("{a}*{b}'^2")),
+                    (j, "2", format!("{a}^2*{b}''")),
+                    (j, "4", format!("{a}*{a}'*{b}'")),
                 ],
             ),
         }

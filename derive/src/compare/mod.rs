@@ -13,6 +13,7 @@ mod terms;
 use eulagrange_language::{Diagnostic, Pair};
 use serde::{Deserialize, Serialize};
 
+use crate::expanded::Purpose;
 use crate::graph::{Graph, Kinds, Leaf, Node};
 use crate::routines::index;
 use crate::text::Writer;
@@ -48,7 +49,8 @@ pub struct Item {
     pub identity: bool,
     /// The derived equation or the definition that it is a multiple of; none for a combination.
     pub against: Option<String>,
-    /// That multiple: stated = factor × derived.
+    /// That multiple: stated = factor × derived. It is 0 where the left side is taken as the derived
+    /// one, and the right as the stated one.
     pub factor: Option<String>,
     /// One message for each term with the wrong unit.
     pub unit_errors: Vec<String>,
@@ -167,7 +169,8 @@ fn judge(
     let identity =
         samples.identity(graph, claim).filter(|_| !is_definition && matches!(trial, Trial::Holds));
     let defaults = reference.defaults.clone();
-    let mut writer = Writer::new(graph, &reference.labels, &reference.names, defaults);
+    let mut writer =
+        Writer::new(graph, &reference.labels, &reference.names, defaults, Purpose::Reading);
     match (trial, identity) {
         (Trial::Undefined, _) => {
             let message =
@@ -177,16 +180,12 @@ fn judge(
         }
         (Trial::Fails(point, residual), _) => {
             item.witness = Some(reference.witness(&point, residual));
-            let found = match statement.original {
-                Some(original) => terms::of_definition(&mut writer, statement.value, original),
-                None => terms::of_equation(&mut writer, reference, statement),
-            };
-            if let Ok(found) = found {
-                item.terms = found.terms;
-                (item.against, item.factor) =
-                    found.multiple.map_or((item.against, item.factor), |(i, factor)| {
-                        (Some(reference.equation_names[i].clone()), Some(factor))
-                    });
+            if let Some(original) = statement.original {
+                item.terms = terms::of_definition(&mut writer, statement.value, original)
+                    .unwrap_or_default();
+            } else if let Ok(found) = terms::of_equation(&mut writer, reference, statement) {
+                (item.against, item.factor, item.terms) =
+                    (found.against, found.factor, found.terms);
             }
         }
         (Trial::Holds, Some(point)) => {

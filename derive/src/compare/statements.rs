@@ -15,6 +15,8 @@ pub(super) struct Statement {
     pub unit_errors: Vec<String>,
     /// An equation's `lhs − rhs`, or a definition's value.
     pub value: Node,
+    /// A printed equation's left side.
+    pub left: Node,
     /// For a definition, its value in the reference.
     pub original: Option<Node>,
 }
@@ -27,7 +29,15 @@ pub(super) struct Statements {
 
 impl Statement {
     fn new(name: String, span: Span, value: Node) -> Self {
-        Self { name, text: None, span, unit_errors: Vec::new(), value, original: None }
+        Self {
+            name,
+            text: None,
+            span,
+            unit_errors: Vec::new(),
+            value,
+            left: Node::ZERO,
+            original: None,
+        }
     }
 }
 
@@ -60,9 +70,11 @@ impl Statements {
         let mut translation =
             Translation { other: &pair.other, labels, symbols, reference, own, errors: Vec::new() };
 
-        let values: Vec<_> = list.iter().map(|statement| statement.value).collect();
-        for (statement, value) in list.iter_mut().zip(translation.apply(graph, &values)) {
-            statement.value = value;
+        let values: Vec<_> =
+            list.iter().flat_map(|statement| [statement.value, statement.left]).collect();
+        for (statement, values) in list.iter_mut().zip(translation.apply(graph, &values).chunks(2))
+        {
+            (statement.value, statement.left) = (values[0], values[1]);
             statement.original = statement
                 .original
                 .map(|original| translation.reference.settle(graph, &[original])[0]);
@@ -88,6 +100,7 @@ fn own_statements(
     if !model.equations.is_empty() {
         let printed = model.equations.iter().zip(motion).map(|(equation, value)| Statement {
             text: Some(equation.text.clone()),
+            left: lowering.scalar(equation.lhs),
             unit_errors: equation.unit_errors.iter().map(|error| error.message.clone()).collect(),
             ..Statement::new(equation.name.clone(), equation.span, value)
         });

@@ -18,8 +18,8 @@ use crate::text::Writer;
 const MAX_SOLVED: usize = 3;
 
 pub(super) struct Found {
-    /// The derived equation and the factor, unless the stated one is a combination.
-    pub multiple: Option<(usize, String)>,
+    pub against: Option<String>,
+    pub factor: Option<String>,
     pub terms: Vec<Difference>,
 }
 
@@ -40,10 +40,32 @@ struct Multiple {
     pair: Option<(Monomial, Monomial)>,
 }
 
-pub(super) fn of_definition(writer: &mut Writer, stated: Node, derived: Node) -> Expanded<Found> {
+pub(super) fn of_definition(
+    writer: &mut Writer,
+    stated: Node,
+    derived: Node,
+) -> Expanded<Vec<Difference>> {
     writer.prepare(&[stated, derived])?;
     let (stated, derived) = (writer.groups(stated)?, writer.groups(derived)?);
-    Ok(Found { multiple: None, terms: differences(writer, &stated, &derived)? })
+    differences(writer, &stated, &derived)
+}
+
+pub(super) fn of_equation(
+    writer: &mut Writer,
+    reference: &Reference,
+    statement: &Statement,
+) -> Expanded<Found> {
+    let found = beside_derived(writer, reference, statement)?;
+    // Sides with the same terms state a kinematic relation, which needs no equation of motion.
+    let right = writer.graph.sub(statement.left, statement.value);
+    let (left, right) = (writer.groups(statement.left)?, writer.groups(right)?);
+    if left.len() > 1 && left.keys().eq(right.keys()) {
+        let terms = differences(writer, &right, &left)?;
+        if terms.len() < found.terms.len() {
+            return Ok(Found { against: None, factor: Some("0".into()), terms });
+        }
+    }
+    Ok(found)
 }
 
 /// What an equation that agrees is times a derived one, judged by one unknown's coefficients.
@@ -65,7 +87,7 @@ pub(super) fn factor(
     Ok(writer.coefficient(&ratio)?.to_string())
 }
 
-pub(super) fn of_equation(
+fn beside_derived(
     writer: &mut Writer,
     reference: &Reference,
     statement: &Statement,
@@ -139,9 +161,10 @@ pub(super) fn of_equation(
             *sum = &*sum + &writer.expander.mul(&factor, coefficient)?;
         }
     }
-    let multiple =
-        (parts.len() == 1 && parts[0].equation < count).then(|| (parts[0].equation, text));
-    Ok(Found { multiple, terms: differences(writer, &stated.groups, &expected)? })
+    let against =
+        reference.equation_names.get(parts[0].equation).filter(|_| parts.len() == 1).cloned();
+    let factor = against.is_some().then_some(text);
+    Ok(Found { against, factor, terms: differences(writer, &stated.groups, &expected)? })
 }
 
 /// If the equation holds one unknown alone: the derived equations with the others eliminated.

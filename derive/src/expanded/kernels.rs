@@ -99,7 +99,7 @@ impl Expander {
         relation: Option<(i32, Polynomial)>,
     ) -> Expanded {
         let canonical = |operand| match self.purpose {
-            Purpose::Reading => Ok(self.unfold(operand)?.terms()),
+            Purpose::Reading | Purpose::ReadingShifts => Ok(self.unfold(operand)?.terms()),
             _ => Ok(Polynomial::terms(operand)),
         };
         let key = (shape, operands.iter().map(canonical).collect::<Expanded<_>>()?);

@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use regroup::{Groups, times};
 
 use crate::algebra::{Monomial, Polynomial};
-use crate::graph::{Graph, Kinds, Node, Op, Point};
+use crate::graph::{Graph, Kinds, Leaf, Node, Op, Point};
 
 /// What an expansion is for, which decides how much it leaves whole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +24,9 @@ pub(crate) enum Purpose {
     Proof,
     /// Sums of parameters and named constants stay whole.
     Reading,
-    /// So does every sum that trigonometry cannot shorten, as expanding one only loses digits.
+    /// So do positions that are shifted by constants, as in k·(r − l).
+    ReadingShifts,
+    /// And every sum that trigonometry cannot shorten, as expanding one only loses digits.
     Code,
 }
 
@@ -180,7 +182,7 @@ impl Expander {
                 let sum = &operands[0] + &operands[1];
                 match self.purpose {
                     _ if sum.len() < 2 || !self.stays_whole(graph, node, &sum) => Ok(sum),
-                    Purpose::Reading => self.as_one_term(graph, &sum),
+                    Purpose::Reading | Purpose::ReadingShifts => self.as_one_term(graph, &sum),
                     _ => Ok(Polynomial::power(self.define(node, Some((1, sum))), 1)),
                 }
             }
@@ -198,6 +200,15 @@ impl Expander {
         match self.purpose {
             Purpose::Proof => false,
             Purpose::Reading => graph.is_constant(node),
+            Purpose::ReadingShifts => {
+                let is_symbol = |node| {
+                    matches!(
+                        graph.op(node),
+                        Op::Leaf(Leaf::Position(_)) | Op::Scale(..) | Op::Add(..)
+                    )
+                };
+                graph.holding(&[node], Kinds::VARYING).into_iter().all(is_symbol)
+            }
             Purpose::Code => {
                 !graph.holds(node, Kinds::VELOCITY) && !sum.degrees().keys().any(is_wave)
             }

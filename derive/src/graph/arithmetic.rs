@@ -57,6 +57,15 @@ impl Graph {
             let factor = self.number(self.value(p) + self.value(q));
             return self.scale(factor, x);
         }
+        // (a + b) − b is a. A sum is younger than its terms, so only y can be it.
+        if let Op::Add(a, b) = self.op(y) {
+            for (term, other) in [(a, b), (b, a)] {
+                let (factor, rest) = self.split(term);
+                if rest == x && self.times(q, factor) == self.times(Node::MINUS_ONE, p) {
+                    return self.mul(q, other);
+                }
+            }
+        }
         let minus_q = self.times(Node::MINUS_ONE, q);
         let (factor, p, q) = match p {
             _ if p == q => (p, Node::ONE, Node::ONE),

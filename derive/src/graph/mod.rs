@@ -5,6 +5,7 @@
 mod arithmetic;
 mod calculus;
 mod probe;
+mod turn;
 mod walk;
 
 use std::ops::BitOr;
@@ -16,6 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use calculus::{Sparse, Tangents};
 pub(crate) use probe::{Estimate, Point};
+pub(crate) use turn::Turned;
 
 /// A value in a [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -168,6 +170,8 @@ pub struct Graph {
     rationals: Vec<BigRational>,
     numbers: FxHashMap<BigRational, Node>,
     rules: calculus::Rules,
+    /// The pair that a node belongs to, up to a numeric factor.
+    turned: FxHashMap<Node, Turned>,
 }
 
 impl Graph {
@@ -178,6 +182,7 @@ impl Graph {
             rationals: Vec::new(),
             numbers: FxHashMap::default(),
             rules: calculus::Rules::default(),
+            turned: FxHashMap::default(),
         };
         for value in [BigRational::zero(), BigRational::one(), -BigRational::one()] {
             graph.number(value);

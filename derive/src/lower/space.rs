@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use eulagrange_language::{Axis, Function};
+use eulagrange_language::Axis;
 use rustc_hash::FxHashMap;
 
 use crate::graph::{Graph, Kinds, Node, Tangents};
@@ -285,11 +285,7 @@ impl Turn {
     /// Changes components in the parent's axes into components in the turned ones.
     fn carry(self, graph: &mut Graph, v: &mut [Node]) {
         let (i, j) = ((self.axis + 1) % 3, (self.axis + 2) % 3);
-        let [sin, cos] =
-            [Function::Sin, Function::Cos].map(|function| graph.call(function, self.angle));
-        let minus_sin = graph.neg(sin);
-        (v[i], v[j]) =
-            (graph.dot(&[cos, sin], &[v[i], v[j]]), graph.dot(&[cos, minus_sin], &[v[j], v[i]]));
+        [v[i], v[j]] = graph.turn(self.angle, [v[i], v[j]]);
     }
 }
 

@@ -3,7 +3,7 @@
 use eulagrange_language::{Diagnostic, EnergyKind, Model};
 
 use super::{Formula, MAX_MATRIX, roots};
-use crate::expanded::{Expanded, GaveUp};
+use crate::expanded::{Expanded, GaveUp, Purpose};
 use crate::graph::{Graph, Kinds, Leaf, Node};
 use crate::lower::Lowering;
 use crate::mechanics::{Mechanics, OperatingPoint, Parameters, by_coordinate};
@@ -21,6 +21,9 @@ pub(super) struct Part {
     pub chained: Node,
     pub expanded: Node,
 }
+
+/// Definitions, and the text of each value.
+pub(super) type Written = (Vec<Formula>, Vec<String>);
 
 /// A sum of parts.
 pub(super) type Value = Vec<Part>;
@@ -154,8 +157,16 @@ impl Subject {
         (cells, values)
     }
 
-    /// The definitions that the values need, and their texts.
-    pub fn write(&mut self, values: &[Value]) -> Expanded<(Vec<Formula>, Vec<String>)> {
+    pub fn write(&mut self, values: &[Value]) -> Expanded<Written> {
+        let plain = self.write_for(Purpose::Reading, values)?;
+        let length = |written: &Written| written.1.iter().map(String::len).sum::<usize>();
+        let is_expanded = values.iter().flatten().any(|part| part.expanded != Node::ONE);
+        let shifted =
+            is_expanded.then(|| self.write_for(Purpose::ReadingShifts, values).ok()).flatten();
+        Ok(shifted.filter(|shifted| length(shifted) < length(&plain)).unwrap_or(plain))
+    }
+
+    fn write_for(&mut self, purpose: Purpose, values: &[Value]) -> Expanded<Written> {
         let graph = &mut self.graph;
         let (chained, expanded): (Vec<_>, Vec<_>) =
             values.iter().flatten().map(|part| (part.chained, part.expanded)).unzip();
@@ -167,7 +178,7 @@ impl Subject {
         };
 
         let defaults = self.parameters.point(graph, 0);
-        let mut writer = Writer::new(graph, &self.labels, &self.names, defaults);
+        let mut writer = Writer::new(graph, &self.labels, &self.names, defaults, purpose);
         writer.prepare(&[&expanded, radicands].concat())?;
         for (k, &radicand) in radicands.iter().enumerate() {
             let symbol = writer.graph.leaf(Leaf::Direction(k));

@@ -5,12 +5,12 @@
 //! stage by stage, to the mass matrix and the forces. Eliminating each coordinate as soon as no
 //! stage needs it keeps K small: for a chain that is the articulated-body algorithm, in O(N).
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
 use super::{Linear, Solution, reciprocal};
-use crate::graph::{Graph, Kinds, Leaf, Node, Tangents};
+use crate::graph::{Graph, Kinds, Leaf, Node, Tangents, Turned};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Quadratic {
@@ -35,11 +35,15 @@ impl Quadratic {
     /// that matrix's diagonal counts twice where the two velocities are the same.
     pub fn couple(&mut self, graph: &mut Graph, a: Node, b: Node, inertia: Node, diagonal: bool) {
         let inertia = if a == b && !diagonal { graph.add(inertia, inertia) } else { inertia };
-        if inertia != Node::ZERO {
-            let entry = self.inertias.entry(a).or_default().entry(b).or_insert(Node::ZERO);
-            *entry = graph.add(*entry, inertia);
-            let entry = *entry;
-            self.inertias.entry(b).or_default().insert(a, entry);
+        let old = self.inertias.get(&a).and_then(|row| row.get(&b)).copied();
+        let sum = graph.add(old.unwrap_or(Node::ZERO), inertia);
+        for (a, b) in [(a, b), (b, a)] {
+            let row = self.inertias.entry(a).or_default();
+            if sum == Node::ZERO {
+                row.remove(&b)
+            } else {
+                row.insert(b, sum)
+            };
         }
     }
 
@@ -80,13 +84,21 @@ impl Quadratic {
     }
 
     pub(super) fn eliminate(&mut self, graph: &mut Graph, coordinate: usize) {
-        let (pivot, row, force) = self.remove(graph.leaf(Leaf::Velocity(coordinate)));
+        let (pivot, mut row, force) = self.remove(graph.leaf(Leaf::Velocity(coordinate)));
         let inverse = reciprocal(graph, pivot);
         let minus_inverse = graph.neg(inverse);
-        let ratios: Vec<_> = row
-            .iter()
-            .map(|&(velocity, inertia)| (velocity, graph.mul(minus_inverse, inertia)))
-            .collect();
+        // The velocity to which a joint's own adds is coupled by the pivot itself. Taken first, and
+        // with its ratio exact, its whole row cancels.
+        let (scale, core) = graph.split(pivot);
+        row.sort_by_key(|&(_, inertia)| graph.split(inertia).1 != core);
+        let ratio = |&(velocity, inertia): &(Node, Node)| match graph.split(inertia) {
+            (own, rest) if rest == core && pivot != Node::ZERO => {
+                let ratio = graph.div(own, scale);
+                (velocity, graph.neg(ratio))
+            }
+            _ => (velocity, graph.mul(minus_inverse, inertia)),
+        };
+        let ratios: Vec<_> = row.iter().map(ratio).collect();
         for (i, &(a, ratio)) in ratios.iter().enumerate() {
             for &(b, inertia) in &row[i..] {
                 let inertia = graph.mul(ratio, inertia);
@@ -131,31 +143,77 @@ impl Quadratic {
     ) {
         let mut roots: Vec<_> = (0..n).map(|i| graph.leaf(Leaf::Velocity(i))).collect();
         roots.extend(self.inertias.keys().chain(self.forces.keys()));
-        let mut last_coordinate: FxHashMap<Node, usize> = FxHashMap::default();
+        // Each stage's last coordinate, and how many turns lie before it.
+        let mut levels: FxHashMap<Node, (usize, usize)> = FxHashMap::default();
         let mut stages = graph.holding(&roots, Kinds::VELOCITY);
         for &node in &stages {
-            let last = match graph.as_leaf(node) {
-                Some(Leaf::Velocity(i)) => i,
-                _ => graph
-                    .op(node)
-                    .operands()
-                    .filter_map(|a| last_coordinate.get(&a).copied())
-                    .max()
-                    .unwrap_or(0),
+            let before = graph.op(node).operands().filter_map(|a| levels.get(&a).copied());
+            let (last, turns) =
+                before.fold((0, 0), |most, own| (most.0.max(own.0), most.1.max(own.1)));
+            let level = match graph.as_leaf(node) {
+                Some(Leaf::Velocity(i)) => (i, 0),
+                _ => (last, turns + usize::from(graph.turned(node).is_some())),
             };
-            last_coordinate.insert(node, last);
+            levels.insert(node, level);
         }
-        stages.sort_by_key(|node| last_coordinate[node]);
-        for node in stages.into_iter().rev() {
-            match graph.as_leaf(node) {
-                Some(_) => reached(self, graph, last_coordinate[&node]),
-                None if self.inertias.contains_key(&node) || self.forces.contains_key(&node) => {
+        // The turns of a level go last and together, as they are cheaper so.
+        stages.sort_by_key(|&node| (levels[&node], graph.turned(node).is_none()));
+        for level in stages.chunk_by(|a, b| levels[a] == levels[b]).rev() {
+            for (place, &node) in level.iter().enumerate().rev() {
+                if graph.as_leaf(node).is_some() {
+                    reached(self, graph, levels[&node].0);
+                    continue;
+                }
+                if let Some(pair) = graph.turned(node).filter(|_| self.inertias.contains_key(&node))
+                {
+                    self.turn_back(graph, pair.angle, &level[..=place]);
+                }
+                if self.inertias.contains_key(&node) || self.forces.contains_key(&node) {
                     let parts = graph.dependencies(node, Kinds::VELOCITY);
                     self.replace(graph, node, &parts);
                 }
-                None => {}
             }
         }
+    }
+
+    /// Pulls back the pairs among these stages that are turned by one angle. Between two pairs
+    /// sin² + cos² = 1 halves the work, and leaves what is isotropic, such as a mass, as it is.
+    fn turn_back(&mut self, graph: &mut Graph, angle: Node, stages: &[Node]) {
+        let is_whole = |pair: &Turned| {
+            pair.angle == angle
+                && pair.after.iter().all(|&after| stages.contains(&graph.split(after).1))
+        };
+        let pairs: BTreeSet<_> =
+            stages.iter().filter_map(|&node| graph.turned(node)).filter(is_whole).collect();
+        let pairs = Vec::from_iter(pairs);
+        for (k, rows) in pairs.iter().enumerate() {
+            for columns in &pairs[k..] {
+                let cells = [(0, 0), (0, 1), (1, 0), (1, 1)];
+                let mut block =
+                    cells.map(|(i, j)| self.take(graph, rows.after[i], columns.after[j]));
+                if rows == columns {
+                    block[2] = block[1];
+                }
+                for ((i, j), inertia) in cells.into_iter().zip(graph.turn_block(angle, block)) {
+                    if rows != columns || i <= j {
+                        let ((p, a), (q, b)) =
+                            (graph.split(rows.before[i]), graph.split(columns.before[j]));
+                        let scale = graph.mul(p, q);
+                        let inertia = graph.mul(scale, inertia);
+                        self.couple(graph, a, b, inertia, rows == columns && i == j);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Takes out the entry of K for two multiples of velocities.
+    fn take(&mut self, graph: &mut Graph, a: Node, b: Node) -> Node {
+        let ((p, a), (q, b)) = (graph.split(a), graph.split(b));
+        let entries =
+            [(a, b), (b, a)].map(|(a, b)| self.inertias.get_mut(&a).and_then(|row| row.remove(&b)));
+        let scale = graph.mul(p, q);
+        graph.div(entries[0].unwrap_or(Node::ZERO), scale)
     }
 
     /// Replaces a velocity by a combination of older ones.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use num_rational::BigRational;
+use num_traits::Signed;
 use rustc_hash::FxHashMap;
 
 use super::{Product, Sum, Writer};
@@ -58,7 +59,11 @@ impl Writer<'_> {
 
     pub fn monomial(&mut self, monomial: &Monomial) -> Expanded<Product> {
         let mut powers: Vec<_> = monomial.iter().collect();
-        powers.sort_by_cached_key(|&(&variable, _)| self.rank(variable));
+        // Lengths go before rates, as in m·r²·θ''.
+        powers.sort_by_cached_key(|&(&variable, _)| {
+            let rank = self.rank(variable);
+            (rank.0 != 3 || self.graph.is_constant(rank.3), rank)
+        });
         powers.into_iter().try_fold(Product::one(), |product, (&variable, &power)| {
             Ok(product.times(self.power(variable, power)?))
         })
@@ -214,12 +219,19 @@ impl Writer<'_> {
         }
     }
 
-    /// A sum with the sign that makes it positive at the defaults, and what that does to its power.
+    /// A sum with the sign that makes it grow, or be positive at the defaults, and what that does to its power.
     fn positive(&mut self, sum: &Polynomial, exponent: i32) -> Expanded<(Product, Sum)> {
-        let node = self.expander.node(self.graph, sum);
-        if self.graph.is_constant(node)
-            && self.graph.evaluate(&[node], &mut self.defaults)[0].value < 0.0
-        {
+        let varies = |monomial: &Monomial| {
+            monomial.keys().any(|&variable| !self.graph.is_constant(self.expander.value(variable)))
+        };
+        let is_negative = match sum.terms().into_iter().find(|term| varies(&term.0)) {
+            Some((_, number)) => number.is_negative(),
+            None => {
+                let node = self.expander.node(self.graph, sum);
+                self.graph.evaluate(&[node], &mut self.defaults)[0].value < 0.0
+            }
+        };
+        if is_negative {
             return Ok((
                 Product::number((-Product::one().number).pow(exponent)),
                 self.collected(&-sum)?,
@@ -241,6 +253,11 @@ impl Writer<'_> {
             Some(Leaf::Parameter(i)) => (3, self.labels.places.get(i).copied().unwrap_or(u8::MAX)),
             Some(_) => (3, 0),
             None if self.graph.op(value) == Op::Pi => (2, 0),
+            None if !self.graph.is_constant(value)
+                && self.expander.definition(variable).is_some() =>
+            {
+                (3, 1)
+            }
             None if self.names.contains_key(&value) => (4, 0),
             None if self.graph.holds(value, Kinds::VARYING) => (6, 0),
             None => (5, 0),

@@ -111,6 +111,7 @@ impl<'a> Writer<'a> {
         labels: &'a Labels,
         names: &[(Node, String)],
         defaults: Point,
+        purpose: Purpose,
     ) -> Self {
         let is_worth_a_name = |node| graph.op(graph.split(node).1).operands().next().is_some();
         // The first of several names for one node is the one that counts.
@@ -120,7 +121,7 @@ impl<'a> Writer<'a> {
         while labels.taken.iter().any(|name| name.starts_with(&stem)) {
             stem.insert(0, 'a');
         }
-        let expander = Expander::new(Purpose::Reading);
+        let expander = Expander::new(purpose);
         Self {
             graph,
             expander,
