@@ -24,7 +24,7 @@ use eulagrange_language::{Diagnostic, Model, Pair};
 
 pub use algebra::queue;
 pub use compare::{Comparison, Difference, Item, TermKind, Verdict, Witness};
-pub use graph::{Graph, Leaf, Node, Op, Test};
+pub use graph::{Graph, LEAST_SQUARE, Leaf, Node, Op, Test};
 pub use mechanics::RowKind;
 pub use report::{Formula, Linearization, Report};
 pub use routines::{Cost, Equations, Layout, Role};

@@ -1,6 +1,6 @@
 //! A model with all its values, and what can be wrong with its start.
 
-use eulagrange_codegen::program::{Program, Role};
+use eulagrange_codegen::program::{Op, Program, Role, Source};
 use eulagrange_codegen::run::{Arguments, Instance};
 use eulagrange_language::Diagnostic;
 use eulagrange_runtime::{ConstraintRow, Singularity, System, diagnose};
@@ -140,6 +140,11 @@ impl<'a> Mechanism<'a> {
                 terminal::warn(self.failed_requirement(index, self.t));
             }
         }
+    }
+
+    pub fn depends_on_time(&self) -> bool {
+        let routines = [Role::Rhs, Role::DefaultInputs].map(|role| &self.program().routines[&role]);
+        routines.iter().any(|routine| routine.tape.ops.contains(&Op::Read(Source::Time, 0)))
     }
 
     /// Says that a requirement fails at `t`, and what that means.

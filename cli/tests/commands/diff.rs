@@ -170,3 +170,12 @@ fn reports_are_typeset_and_coloured_only_on_request() {
         Run::of(Folder::new().command("diff spring.mech --eq x''=0").env("CLICOLOR_FORCE", "1"));
     assert!(coloured.stdout.contains("\x1b[1;31mdiffers"));
 }
+
+#[test]
+fn a_set_input_is_substituted_and_a_redefined_function_is_noticed() {
+    let folder = Folder::new();
+    folder.run("diff spring.mech --eq m*x''+c*x'+k*x=0 --set F=0").exits(0);
+    folder.write("a.mech", "extends \"spring.mech\"\nlet f(z) = z\noutput o = f(x)");
+    folder.write("b.mech", "extends \"a.mech\"\nlet f(z) = 2*z");
+    assert!(folder.run("diff a.mech b.mech").exits(1).stdout.contains("o: differs"));
+}

@@ -46,7 +46,9 @@ impl Watcher {
     fn build(&self) -> String {
         let lines = std::iter::repeat_with(|| self.1.recv_timeout(Duration::from_secs(120)));
         let lines = lines.map(|line| line.expect("it builds again"));
-        lines.take_while(|line| !line.starts_with("waiting")).collect()
+        lines
+            .take_while(|line| !line.starts_with("waiting") || line.contains("derivation"))
+            .collect()
     }
 }
 

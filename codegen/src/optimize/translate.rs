@@ -1,7 +1,7 @@
 //! From exact nodes to floating-point operations. What is used once stays a sum of terms until
 //! its user has regrouped it; what is shared is computed as it stands.
 
-use eulagrange_derive::{self as derive, Graph, Leaf, Node, Test};
+use eulagrange_derive::{self as derive, Graph, LEAST_SQUARE, Leaf, Node, Test};
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
@@ -115,7 +115,14 @@ impl<'a> Translation<'a> {
                 }
             }
             derive::Op::Call(function, a) => Op::Call(function, self.value(a)),
-            derive::Op::Length(square) => Op::Call(Function::Sqrt, self.value(square)),
+            derive::Op::Length(square) => {
+                let (square, [zero, least]) =
+                    (self.value(square), [0.0, LEAST_SQUARE].map(|x| self.pool.number(x)));
+                Op::Call(
+                    Function::Sqrt,
+                    self.pool.push(Op::Select(Comparison::Equal, [square, zero, least, square])),
+                )
+            }
             derive::Op::Atan2(y, x) => Op::Atan2(self.value(y), self.value(x)),
             derive::Op::Fallback(given, default) => {
                 Op::Fallback(self.value(given), self.value(default))

@@ -80,11 +80,11 @@ fn witness(witness: &Witness, format: Format) -> String {
         .values
         .iter()
         .map(|(name, &value)| format.inline(&format!("{name} = {:?}", short(value))));
-    format!(
-        "The sides differ by {:?} at {}.",
-        short(witness.residual),
-        values.collect::<Vec<_>>().join(", ")
-    )
+    let values = values.collect::<Vec<_>>().join(", ");
+    match short(witness.residual) {
+        residual if residual.is_nan() => format!("It is undefined at {values}."),
+        residual => format!("The sides differ by {residual:?} at {values}."),
+    }
 }
 
 fn conclusion(comparison: &Comparison, format: Format) -> String {

@@ -48,3 +48,13 @@ fn code_does_not_depend_on_what_was_derived_before() {
     print("models/gallery/rolling_disc.mech");
     assert_eq!(print("models/arc4.mech"), first);
 }
+
+#[test]
+fn a_chain_of_constraints_costs_the_same_for_each_link() {
+    let operations = |n: usize| {
+        let text = "coord x[i in 1..N]\ncoord y[i in 1..N]\nlet p[0] = [0, 0]\nlet p[i in 1..N] = [x[i], y[i]]\n\
+            kinetic T = sum(i in 1..N, dot(p[i]', p[i]'))\nconstraint rod[i in 1..N]: norm(p[i] - p[i-1])^2 = 1";
+        compile(&format!("const N = {n}\n{text}")).unwrap().routines[&Role::Rhs].tape.operations()
+    };
+    assert!(operations(40) < 5 * operations(10));
+}

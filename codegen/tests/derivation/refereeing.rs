@@ -1,14 +1,18 @@
 //! Random Lagrangians whose equations are known term by term, stated rightly and wrongly.
 
 use eulagrange_derive::{Comparison, TermKind, Verdict};
-use eulagrange_language::{Pair, Request, Sources};
+use eulagrange_language::{Diagnostic, Pair, Request, Sources};
 use fastrand::Rng;
 
 /// The coefficient and the varying part of each term, for each coordinate's equation.
 type Equations = Vec<Vec<(String, String)>>;
 
 /// Judges `statements`, which speak of the model's own names.
-pub fn judge(model: &str, statements: &str) -> Comparison {
+fn judge(model: &str, statements: &str) -> Comparison {
+    try_judge(model, statements).unwrap()
+}
+
+fn try_judge(model: &str, statements: &str) -> Result<Comparison, Vec<Diagnostic>> {
     let load = |text: &str| {
         let checked = eulagrange_language::load_text(
             "test.mech",
@@ -20,7 +24,6 @@ pub fn judge(model: &str, statements: &str) -> Comparison {
     };
     let (model, other) = (load(model), load(&format!("{model}\n{statements}")));
     eulagrange_derive::compare(&Pair { model, other, maps: Vec::new(), redefined: Vec::new() })
-        .unwrap()
 }
 
 /// A sum of pieces whose Euler–Lagrange terms are in any textbook.
@@ -164,6 +167,15 @@ fn verdicts_on_awkward_equations() {
         (with("k*x^2/2"), "x'' = -2*x", Verdict::Differs),
         (with("k*x^2/2"), "x'' = -k*abs(x)", Verdict::Differs),
         (with("k*x^2/2"), "sin(x'')^2 + cos(x'')^2 = 1", Verdict::Differs),
+        (with("if(x > 0, x^(5/2), 0)"), "x'' = -5/2*x^(3/2)", Verdict::Differs),
+        (with("if(t > 1200, x, 0)"), "x'' = 0", Verdict::Differs),
+        (
+            with("sqrt(x - 50)").replace("coord x", "coord x = 60"),
+            "2*x''*sqrt(x - 50) = -1",
+            Verdict::Proved,
+        ),
+        (with("abs(x)\nrequire r: x > 0"), "x'' = -1", Verdict::AgreesNumerically),
+        (with("x\nconstraint c: x - x = 0"), "x'' + 1 = c", Verdict::Proved),
         (rod.into(), "x*y'' - y*x'' + g*x = 0", Verdict::Proved),
         (rod.into(), "x'' = -x*(x'^2 + y'^2 - g*y)", Verdict::Proved),
         (rod.into(), "x*x' + y*y' = 0", Verdict::Proved),
@@ -195,4 +207,15 @@ fn a_mirrored_coordinate_is_noticed() {
     let mirrored = "equation x: 2*x'' - a''*cos(a) + a'^2*sin(a) + 3*x^2 = 0\nequation a: a'' - x''*cos(a) + sin(a) = 0";
     assert_eq!(judge(cart, mirrored).flip.as_deref(), Some("a"));
     assert_eq!(judge(cart, "equation a: a'' + 2*x''*cos(a) + sin(a) = 0").flip, None);
+}
+
+#[test]
+fn only_what_has_a_derivative_is_linearized() {
+    let drag = "coord x\nkinetic T = x'^2/2\npotential V = x^2/2\nforce f along x' = -abs(x')*x'";
+    assert!(judge(drag, "linearized about x = 0\nequation e: x'' + x = 0").equal);
+    let error = try_judge(
+        "coord x\nkinetic T = x'^2/2\npotential V = -cos(abs(x))",
+        "linearized about x = 0\nequation e: x'' = 0",
+    );
+    assert!(error.unwrap_err()[0].message.contains("cannot be differentiated"));
 }

@@ -4,7 +4,7 @@ use eulagrange_codegen::review::{self, Format};
 use eulagrange_derive::{Report, Verdict};
 use eulagrange_language::{Pair, Request, Sources};
 
-use crate::bundled;
+use crate::{Running, assert_close, bundled};
 
 fn describe(path: &str) -> Report {
     eulagrange_derive::describe(&bundled(path, &[])).unwrap()
@@ -79,5 +79,33 @@ fn every_bundled_model_reads_back_and_is_proved() {
                 && comparison.items.iter().all(|item| item.verdict == Verdict::Proved),
             "{path:?}\n{comparison:#?}"
         );
+    }
+}
+
+#[test]
+fn written_equations_move_as_the_model_does() {
+    for rest in [
+        "force f along x' = tanh(x/(a/b^2))",
+        "potential V = if(x > 0, x^(5/2), 0)",
+        "potential V = a*(x - b)^2/2",
+    ] {
+        let model = format!("param a = 2\nparam b = 3\ncoord x\nkinetic T = x'^2/2\n{rest}\n");
+        let checked = eulagrange_language::load_text(
+            "test.mech",
+            &model,
+            &Request::default(),
+            &mut Sources::default(),
+        );
+        let text = review::derivation(
+            &eulagrange_derive::describe(&checked.unwrap().model).unwrap(),
+            "",
+            false,
+            Format::Text,
+        );
+        for x in [[-0.7, 0.0], [0.4, 0.0]] {
+            let [written, derived] = [&format!("{model}{text}"), &model]
+                .map(|text| Running::new(text).accelerations(0.0, &x));
+            assert_close(&written, &derived, 1e-14, &text);
+        }
     }
 }

@@ -158,6 +158,8 @@ fn a_start_moves_as_little_as_it_can() {
     assert_close(&nearest, &[1.0, 1.0, 1.0, 2.0], 1e-12, "a parabola");
     let far = start("coord x = 3000\ncoord y ~ 1\nconstraint c: norm([x, y]) = 5000").unwrap();
     assert_close(&far, &[3000.0, 4000.0, 0.0, 0.0], 1e-12, "a long rod");
+    let either = start("coord x = 0.6\ncoord y\nconstraint c: x^2 + y^2 = 1").unwrap();
+    assert_close(&[either[1].abs()], &[0.8], 1e-12, "no guess");
     assert!(start("coord x = 2\ncoord y ~ 1\nconstraint c: x^2 + y^2 = 1").is_err());
 }
 
@@ -170,5 +172,38 @@ fn conservation_is_proved() {
     assert_eq!(conserved("force magnetic along [x', y'] = [y', -x']"), (true, vec![]));
     assert_eq!(conserved("potential V = t*x"), (false, vec![1]));
     assert_eq!(conserved("potential V = if(x > 1e6, t, 0)*x"), (false, vec![1]));
+    assert_eq!(conserved("potential V = sign(sin(t))*x^2"), (false, vec![1]));
+    assert_eq!(conserved("potential V = if(x > 0, 3, 0)").1, [1]);
     assert_eq!(conserved("constraint c: x = t"), (false, vec![1]));
+}
+
+#[test]
+fn vectors_may_have_any_length() {
+    let text = "coord q[i in 1..4]\nlet v = [q[1], q[2], q[3], 2*q[4]]\nkinetic T = dot(v', v')/2\npotential V = q[4]";
+    accelerates(text, &[0.0; 8], &[0.0, 0.0, 0.0, -0.25]);
+}
+
+#[test]
+fn a_torque_acts_along_a_spin() {
+    let text = format!("{PLANE}force M along spin(rotz(x)*rotx(y)) = [2, 0, 3]");
+    accelerates(&text, &[0.0, 0.5, 0.0, 0.0], &[3.0 * 0.5f64.cos(), 2.0]);
+}
+
+#[test]
+fn stiffness_has_its_limit_where_a_length_or_a_contact_vanishes() {
+    let stiffness = |potential: &str, x: f64| {
+        let model =
+            Running::new(&format!("{PLANE}output l = norm([x, y])\npotential V = {potential}"));
+        assert_eq!(model.at(Role::Outputs, 0.0, &[0.0; 4]), [0.0]);
+        -model.at(Role::StateJacobian, 0.0, &[x, 0.0, 0.0, 0.0])[8]
+    };
+    assert_close(&[stiffness("4*(1 - cos(l))", 0.0)], &[4.0], 1e-14, "a cone");
+    assert_eq!(stiffness("max(0, x)^(3/2)", -1.0), 0.0);
+}
+
+#[test]
+fn deep_sharing_stays_small() {
+    let text = "let a[0] = x\nlet a[i in 1..60] = a[i-1] + tanh(a[i-1])/99\nlet b[0] = 3*x\nlet b[i in 1..99] = b[i-1]*b[i-1]\noutput o = b[99]";
+    let program = compile(&format!("{PLANE}{text}\npotential V = a[60]")).unwrap();
+    assert!(program.routines[&Role::Rhs].tape.operations() < 1000);
 }

@@ -8,6 +8,7 @@ mod proof;
 mod reference;
 mod samples;
 mod statements;
+mod states;
 mod terms;
 
 use eulagrange_language::{Diagnostic, Pair};
@@ -78,7 +79,7 @@ pub enum Verdict {
 pub struct Witness {
     /// The value of each symbol.
     pub values: std::collections::BTreeMap<String, f64>,
-    /// `lhs − rhs` there.
+    /// `lhs − rhs` there; NaN if the equation is undefined although the motion is not.
     pub residual: f64,
 }
 
@@ -112,9 +113,10 @@ pub(crate) fn compare(pair: &Pair) -> Result<Comparison, Vec<Diagnostic>> {
     let (mut reference, symbols) = Reference::new(&mut graph, pair)?;
     let Statements { list, point } = Statements::new(&mut graph, pair, &mut reference, &symbols)?;
     if let Some(point) = point.clone() {
-        reference.linearize(&mut graph, point);
+        reference.linearize(&mut graph, point).map_err(|error| vec![error])?;
     }
-    let samples = Samples::new(&mut graph, &reference).map_err(|error| vec![error])?;
+    let claims: Vec<_> = list.iter().map(|statement| statement.value).collect();
+    let samples = Samples::new(&mut graph, &reference, &claims).map_err(|error| vec![error])?;
     let judged = list.iter().map(|statement| judge(&mut graph, &reference, &samples, statement));
     let items: Vec<_> = judged.collect::<Result<_, _>>().map_err(|error| vec![error])?;
 
@@ -132,9 +134,13 @@ pub(crate) fn compare(pair: &Pair) -> Result<Comparison, Vec<Diagnostic>> {
         let flipped = flipped(&mut graph, &equations, i);
         flipped
             .into_iter()
-            .all(|equation| matches!(samples.try_out(&mut graph, equation), Trial::Holds))
+            .all(|equation| matches!(samples.try_out(&mut graph, equation), Trial::Holds(_)))
     });
     let flip = flip.map(|i| reference.labels.coordinates[i].clone());
+    let is_shown = |(item, statement): &(Item, &Statement)| {
+        statement.is_restated || item.verdict == Verdict::Differs
+    };
+    let items = items.into_iter().zip(&list).filter(is_shown).map(|shown| shown.0).collect();
     Ok(Comparison { equal, complete, flip, linearized: point.is_some(), items })
 }
 
@@ -165,50 +171,55 @@ fn judge(
         witness: None,
         terms: Vec::new(),
     };
-    let trial = samples.try_out(graph, claim);
-    let identity =
-        samples.identity(graph, claim).filter(|_| !is_definition && matches!(trial, Trial::Holds));
-    let defaults = reference.defaults.clone();
-    let mut writer =
-        Writer::new(graph, &reference.labels, &reference.names, defaults, Purpose::Reading);
-    match (trial, identity) {
-        (Trial::Undefined, _) => {
+    let mut writer = Writer::new(
+        graph,
+        &reference.labels,
+        &reference.names,
+        reference.defaults.clone(),
+        Purpose::Reading,
+    );
+    let (point, residual) = match samples.try_out(writer.graph, claim) {
+        Trial::Undefined => {
             let message =
                 format!("`{}` is not a number at any state that was tried", statement.name);
             return Err(Diagnostic::at(statement.span, message)
                 .help("check its roots, logarithms and divisors"));
         }
-        (Trial::Fails(point, residual), _) => {
-            item.witness = Some(reference.witness(&point, residual));
-            if let Some(original) = statement.original {
-                item.terms = terms::of_definition(&mut writer, statement.value, original)
-                    .unwrap_or_default();
-            } else if let Ok(found) = terms::of_equation(&mut writer, reference, statement) {
-                (item.against, item.factor, item.terms) =
-                    (found.against, found.factor, found.terms);
+        Trial::Fails(point, residual) => (point, residual),
+        Trial::Holds(gap) => {
+            if let Some(point) = samples.identity(writer.graph, claim).filter(|_| !is_definition) {
+                return Ok(Item {
+                    identity: true,
+                    witness: Some(reference.witness(&point, 0.0)),
+                    ..item
+                });
             }
-        }
-        (Trial::Holds, Some(point)) => {
-            (item.identity, item.witness) = (true, Some(reference.witness(&point, 0.0)))
-        }
-        (Trial::Holds, None) => {
             let basis = samples.basis(writer.graph, claim);
             let proved =
                 proof::prove(writer.graph, reference, samples, claim, &basis).unwrap_or(false);
-            item.verdict = if proved { Verdict::Proved } else { Verdict::AgreesNumerically };
-            if let ([(row, column)], false) = (basis.as_slice(), is_definition)
-                && let Some(name) = reference.equation_names.get(*row)
-            {
-                item.factor = terms::factor(
-                    &mut writer,
-                    claim,
-                    reference.equations[*row],
-                    reference.unknowns[*column],
-                )
-                .ok();
-                item.against = item.factor.as_ref().map(|_| name.clone());
+            // Without a proof, to be undefined where the model moves is to differ from it.
+            match gap.filter(|_| !proved) {
+                Some(point) => (point, f64::NAN),
+                None => {
+                    item.verdict =
+                        if proved { Verdict::Proved } else { Verdict::AgreesNumerically };
+                    if let Some((name, factor)) =
+                        terms::multiple(&mut writer, reference, claim, &basis)
+                            .filter(|_| !is_definition)
+                    {
+                        (item.against, item.factor) = (Some(name), Some(factor));
+                    }
+                    return Ok(item);
+                }
             }
         }
+    };
+    item.witness = Some(reference.witness(&point, residual));
+    if let Some(original) = statement.original {
+        item.terms =
+            terms::of_definition(&mut writer, statement.value, original).unwrap_or_default();
+    } else if let Ok(found) = terms::of_equation(&mut writer, reference, statement) {
+        (item.against, item.factor, item.terms) = (found.against, found.factor, found.terms);
     }
     Ok(item)
 }

@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 
 use eulagrange_language::{Diagnostic, Pair};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Witness;
 use crate::graph::{Graph, Kinds, Leaf, Node, Point, Tangents};
 use crate::lower::Lowering;
-use crate::mechanics::{self, Mechanics, OperatingPoint, Parameters, Row, RowKind};
+use crate::mechanics::{self, Inputs, Mechanics, OperatingPoint, Parameters, Row, RowKind};
 use crate::solve::{self, Linear};
 use crate::text::Labels;
+
+/// Two derivatives come from the equations, and two more may be written in a model.
+const MAX_INPUT_ORDER: usize = 4;
 
 pub(super) struct Reference {
     pub labels: Labels,
@@ -26,8 +29,10 @@ pub(super) struct Reference {
     /// The initial state, near which the constraints can be met.
     pub start: Vec<Node>,
     pub defaults: Point,
-    /// The parameters that were set.
-    settings: BTreeMap<Leaf, Node>,
+    /// Positive where the model is valid.
+    pub margins: Vec<Node>,
+    /// The inputs that were set; then such parameters, and the multipliers of dropped rows.
+    settings: [BTreeMap<Leaf, Node>; 2],
 }
 
 /// What another model's names may refer to: the symbols, the `let`s and the maps.
@@ -43,21 +48,19 @@ impl Reference {
         let energies = model.energies.iter().map(|(_, named)| named);
         let mut symbols: Symbols =
             labels.symbols().map(|leaf| (labels.of(leaf), lowering.graph.leaf(leaf))).collect();
-        let wanted: Vec<_> = Labels::new(&pair.other)
+        let outputs = pair.other.outputs.iter().map(|named| named.quantity.name.clone());
+        let wanted = Labels::new(&pair.other)
             .parameters
             .into_iter()
-            .chain(pair.redefined.iter().cloned())
-            .collect();
-        for named in model
-            .lets
-            .iter()
-            .chain(energies)
-            .chain(&model.outputs)
-            .filter(|named| wanted.iter().any(|name| name.starts_with(&named.quantity.name)))
-        {
+            .chain(outputs)
+            .chain(pair.redefined.iter().cloned());
+        let wanted: FxHashSet<_> = wanted.map(|name| stem(&name).to_owned()).collect();
+        let definitions = model.lets.iter().chain(energies).chain(&model.outputs);
+        for named in definitions.filter(|named| wanted.contains(stem(&named.quantity.name))) {
             symbols.extend(named.quantity.labels().into_iter().zip(lowering.numbers(named.value)));
         }
-        let mut names = lowering.written_names();
+        let (mut names, margins, mut inputs) =
+            (lowering.written_names(), lowering.margins(), Inputs::new(&mut lowering));
         for (name, probe) in pair.maps.iter().zip(&model.probes) {
             let quantity =
                 eulagrange_language::Quantity { name: name.clone(), ..probe.quantity.clone() };
@@ -65,12 +68,21 @@ impl Reference {
         }
         lowering.check()?;
 
-        let set: Vec<_> = model
-            .parameters
+        let mut settings = parameters.values(graph, |i| parameters.set[i]);
+        let set = model
+            .inputs
             .iter()
-            .flat_map(|p| std::iter::repeat_n(p.set, p.quantity.shape.size()))
+            .flat_map(|input| std::iter::repeat_n(input.set, input.quantity.shape.size()));
+        let derivatives = set
+            .enumerate()
+            .filter(|entry| entry.1)
+            .flat_map(|(i, _)| (0..=MAX_INPUT_ORDER).map(move |order| (i, order)));
+        let signals: BTreeMap<_, _> = derivatives
+            .filter_map(|(i, order)| Some((Leaf::Input(i, order), inputs.value(graph, i, order)?)))
             .collect();
-        let settings = parameters.values(graph, |i| set[i]);
+        let dropped =
+            mechanics.rows.iter().enumerate().filter(|(_, row)| row.kind == RowKind::Dropped);
+        settings.extend(dropped.map(|(k, _)| (Leaf::Multiplier(k), Node::ZERO)));
         graph.substitute_in(names.iter_mut().map(|(node, _)| node), Kinds::PARAMETER, |_, leaf| {
             settings.get(&leaf).copied()
         });
@@ -95,21 +107,30 @@ impl Reference {
             rows,
             start,
             defaults: parameters.point(graph, 0),
-            settings,
+            margins: Vec::new(),
+            settings: [signals, settings],
         };
-        let motion = mechanics.motion(graph);
-        reference.transform(graph, &motion, |this, graph, nodes| this.settle(graph, nodes));
+        reference.margins = reference.settle(graph, &margins);
+        let mut all = mechanics.motion(graph);
+        all.extend(reference.rows.iter().map(|row| row.value));
+        let all = reference.settle(graph, &all);
+        reference.set_equations(graph, all);
         Ok((reference, symbols))
     }
 
     /// Nodes as they are compared: with the settings in place, and as a person writes them.
     pub fn settle(&self, graph: &mut Graph, nodes: &[Node]) -> Vec<Node> {
-        let set =
-            graph.substitute(nodes, Kinds::PARAMETER, |_, leaf| self.settings.get(&leaf).copied());
+        let set = self.settings.iter().fold(nodes.to_vec(), |nodes, values| {
+            graph.substitute(&nodes, Kinds::ALL, |_, leaf| values.get(&leaf).copied())
+        });
         graph.unguarded(&set)
     }
 
-    pub fn linearize(&mut self, graph: &mut Graph, mut point: OperatingPoint) {
+    pub fn linearize(
+        &mut self,
+        graph: &mut Graph,
+        mut point: OperatingPoint,
+    ) -> Result<(), Diagnostic> {
         let n = self.equation_names.len();
         if !self.rows.is_empty() {
             // The constraints' forces at the point are part of it.
@@ -126,8 +147,17 @@ impl Reference {
             let forces = point.evaluate(graph, &solution[n..]);
             point.0.extend(self.unknowns[n..].iter().copied().zip(graph.unguarded(&forces)));
         }
-        let motion = self.equations[..n].to_vec();
-        self.transform(graph, &motion, |_, graph, nodes| point.linearize(graph, nodes));
+        let values = self.rows.iter().map(|row| row.value);
+        let all: Vec<_> = self.equations[..n].iter().copied().chain(values).collect();
+        let linear = point.linearize(graph, &all, &self.defaults).ok_or_else(|| {
+            let message =
+                "the model's equations cannot be differentiated at the point of the linearization";
+            Diagnostic::new(message)
+                .help("an `abs`, `if`, `norm` or root in them has its kink there")
+        })?;
+        self.margins.clear();
+        self.set_equations(graph, linear);
+        Ok(())
     }
 
     /// The coefficient of each unknown in each of the equations.
@@ -148,17 +178,10 @@ impl Reference {
         }
     }
 
-    /// Sets the equations of motion to `change` of these, and changes the constraints to match.
-    fn transform(
-        &mut self,
-        graph: &mut Graph,
-        motion: &[Node],
-        change: impl Fn(&Self, &mut Graph, &[Node]) -> Vec<Node>,
-    ) {
-        let values: Vec<_> = self.rows.iter().map(|row| row.value).collect();
-        let values = change(self, graph, &values);
-        let mut known = Tangents::default();
-        self.equations = change(self, graph, motion);
+    /// Takes the equations of motion, followed by the constraints.
+    fn set_equations(&mut self, graph: &mut Graph, mut all: Vec<Node>) {
+        let (values, mut known) = (all.split_off(self.equation_names.len()), Tangents::default());
+        self.equations = all;
         for (row, value) in self.rows.iter_mut().zip(values) {
             row.value = value;
             row.rate = if row.kind == RowKind::Holonomic {
@@ -169,4 +192,9 @@ impl Reference {
             self.equations.push(graph.rate(&[row.rate], &mut known)[0]);
         }
     }
+}
+
+/// A name without its indices.
+fn stem(name: &str) -> &str {
+    name.split('[').next().unwrap_or(name)
 }

@@ -4,8 +4,8 @@ use eulagrange_language::Diagnostic;
 
 use super::dense;
 use super::reference::Reference;
+use super::states::States;
 use crate::graph::{Estimate, Graph, Leaf, Node, Point};
-use crate::routines::Manifold;
 use crate::solve::Row;
 
 const SAMPLES: usize = 32;
@@ -26,29 +26,28 @@ pub(super) struct Samples<'a> {
 }
 
 pub(super) enum Trial {
-    Holds,
+    /// It holds wherever it is a number; perhaps a point where it is none.
+    Holds(Option<Point>),
     /// A point, and the residual there.
     Fails(Point, f64),
     Undefined,
 }
 
 impl<'a> Samples<'a> {
-    pub fn new(graph: &mut Graph, reference: &'a Reference) -> Result<Self, Diagnostic> {
+    pub fn new(
+        graph: &mut Graph,
+        reference: &'a Reference,
+        claims: &[Node],
+    ) -> Result<Self, Diagnostic> {
         let (count, unknowns) = (reference.equations.len(), reference.unknowns.len());
         if count != unknowns {
             let message = format!("the model has {count} equations for {unknowns} unknowns");
             return Err(Diagnostic::new(message).help("the first model must determine its motion"));
         }
         let coefficients = reference.coefficients(graph, &reference.equations);
-        let n = reference.labels.coordinates.len();
-        let step = (!reference.rows.is_empty())
-            .then(|| Manifold::new(graph, &reference.rows, n).project(graph));
+        let states = States::new(graph, reference, claims);
         let size = graph.reach(&entries(&coefficients), |_| true).len() + 1;
-        let sample = |i| {
-            let mut point = reference.point(i);
-            if let Some(step) = &step {
-                project(graph, reference, step, &mut point)?;
-            }
+        let sample = |mut point: Point| {
             reference.unknowns.iter().for_each(|&unknown| point.set(unknown, 0.0));
             let rests: Vec<_> = graph
                 .evaluate(&reference.equations, &mut point)
@@ -67,12 +66,32 @@ impl<'a> Samples<'a> {
                 residuals.iter().all(|residual| residual.value.abs() <= 1e6 * residual.error);
             solved.then(|| Sample { point, transposed: dense::transpose(&matrix), residuals })
         };
-        let samples: Vec<_> =
-            (0..4 * SAMPLES).filter_map(sample).take((WORK / size).clamp(4, SAMPLES)).collect();
-        if samples.is_empty() {
+        let is_valid = |sample: &Sample| {
+            graph
+                .evaluate(&reference.margins, &mut sample.point.clone())
+                .iter()
+                .all(|margin| margin.value > 0.0)
+        };
+        let some = |valid_only: bool| -> Vec<_> {
+            let all = (0..4 * SAMPLES).filter_map(|i| sample(states.nth(graph, i)?));
+            all.filter(|sample| !valid_only || is_valid(sample))
+                .take((WORK / size).clamp(4, SAMPLES))
+                .collect()
+        };
+        // Where the requirements leave too little room to be hit, they are ignored.
+        let mut samples =
+            Some(some(true)).filter(|valid| valid.len() >= 4).unwrap_or_else(|| some(false));
+        let Some(first) = samples.first() else {
             let message = "the model's accelerations cannot be found at any state that was tried";
             return Err(Diagnostic::new(message).help("`eulagrange check` names the cause"));
-        }
+        };
+        samples.extend(
+            states
+                .across_switches(graph, &first.point)
+                .into_iter()
+                .filter_map(sample)
+                .filter(is_valid),
+        );
         Ok(Self { reference, samples })
     }
 
@@ -83,10 +102,13 @@ impl<'a> Samples<'a> {
 
     pub fn try_out(&self, graph: &mut Graph, equation: Node) -> Trial {
         let coefficients = self.reference.coefficients(graph, &[equation]);
-        let mut trial = Trial::Undefined;
+        let (mut holds, mut gap) = (false, None);
         for sample in &self.samples {
             let mut point = sample.point.clone();
             let stated = graph.evaluate(&[equation], &mut point)[0];
+            if stated.value.is_nan() {
+                gap.get_or_insert_with(|| point.clone());
+            }
             let Some(weights) = sample.weights(graph, &coefficients, &mut point) else { continue };
             // Taking away its share of the reference's residuals cancels the error of the solve.
             let corrected =
@@ -96,21 +118,31 @@ impl<'a> Samples<'a> {
                 });
             if corrected.is_nonzero() {
                 return Trial::Fails(point, stated.value);
-            } else if corrected.is_zero() {
-                trial = Trial::Holds;
             }
+            holds |= corrected.is_zero();
         }
-        trial
+        if holds { Trial::Holds(gap) } else { Trial::Undefined }
     }
 
     /// If an equation holds off the motion as well: a point that shows so.
     pub fn identity(&self, graph: &Graph, equation: Node) -> Option<Point> {
-        let mut points: Vec<_> = (0..self.samples.len()).map(|i| self.reference.point(i)).collect();
-        let holds =
-            points.iter_mut().all(|point| !graph.evaluate(&[equation], point)[0].is_nonzero());
-        let mut point = points.swap_remove(0);
-        graph.evaluate(&self.reference.equations, &mut point);
-        holds.then_some(point)
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut shaken = |sample: &Sample| {
+            let mut point = sample.point.clone();
+            for (&leaf, Estimate { value, .. }) in
+                sample.point.values.iter().filter(|entry| !matches!(entry.0, Leaf::Parameter(_)))
+            {
+                let unknown = if self.reference.unknowns.contains(&leaf) { 1.0 } else { 0.0 };
+                point.set(leaf, value + (value.abs() / 64.0 + unknown) * random.f64());
+            }
+            (graph.evaluate(&[equation], &mut point)[0], point)
+        };
+        let trials: Vec<_> = self.samples.iter().map(&mut shaken).collect();
+        let never_fails = trials.iter().all(|(residual, _)| !residual.is_nonzero());
+        trials
+            .into_iter()
+            .find(|(residual, _)| never_fails && residual.is_zero())
+            .map(|trial| trial.1)
     }
 
     /// The reference's equations that an equation is a combination of, each with an unknown; the
@@ -166,21 +198,6 @@ impl Sample {
     }
 }
 
-impl Reference {
-    /// The i-th point to try. The parameters stay near their defaults, which a mechanism may need
-    /// to hold together, but are never exactly there; later points take any.
-    fn point(&self, i: usize) -> Point {
-        let mut point = Point::nth(i);
-        for (&leaf, default) in
-            self.defaults.values.iter().filter(|(_, default)| default.value != 0.0 && i % 8 != 4)
-        {
-            let value = default.value * (1.0 + (point.get(leaf).value - 1.25) / 8.0);
-            point.set(leaf, format!("{value:.3e}").parse().unwrap_or(value));
-        }
-        point
-    }
-}
-
 fn entries(rows: &[Row]) -> Vec<Node> {
     rows.iter().flat_map(Row::values).copied().collect()
 }
@@ -197,33 +214,4 @@ fn numbers(graph: &Graph, rows: &[Row], width: usize, point: &mut Point) -> Vec<
         dense
     };
     rows.iter().map(dense).collect()
-}
-
-/// Moves a point from near the start onto the constraints, if Newton's method gets there.
-fn project(graph: &Graph, reference: &Reference, step: &[Node], point: &mut Point) -> Option<()> {
-    let n = step.len() / 2;
-    let state: Vec<_> = (0..n).map(Leaf::Position).chain((0..n).map(Leaf::Velocity)).collect();
-    let start = graph.evaluate(&reference.start, point);
-    let mut x: Vec<_> = state
-        .iter()
-        .zip(start)
-        .map(|(&leaf, start)| start.value + point.get(leaf).value / 2.0)
-        .collect();
-    let rows: Vec<_> = reference.rows.iter().flat_map(|row| [row.value, row.rate]).collect();
-    for _ in 0..30 {
-        state.iter().zip(&x).for_each(|(&leaf, &value)| point.set(leaf, value));
-        if graph.evaluate(&rows, point).iter().all(|row| row.value.abs() <= row.error) {
-            // The state is on the constraints only as exactly as they can be evaluated.
-            let slack = 1e3 * f64::EPSILON * x.iter().fold(0.0, |most: f64, x| most.max(x.abs()));
-            point.values.extend(
-                state
-                    .into_iter()
-                    .zip(x)
-                    .map(|(leaf, value)| (leaf, Estimate { value, error: slack })),
-            );
-            return Some(());
-        }
-        x = graph.evaluate(step, point).iter().map(|next| next.value).collect();
-    }
-    None
 }

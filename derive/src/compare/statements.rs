@@ -1,6 +1,6 @@
 //! What the other side states, in the symbols of the reference.
 
-use eulagrange_language::{Diagnostic, Model, Pair, Span};
+use eulagrange_language::{Diagnostic, Model, Named, Pair, Span};
 
 use super::reference::{Reference, Symbols};
 use crate::graph::{Graph, Kinds, Leaf, Node, Tangents};
@@ -19,6 +19,8 @@ pub(super) struct Statement {
     pub left: Node,
     /// For a definition, its value in the reference.
     pub original: Option<Node>,
+    /// Whether it is worth reporting even if it agrees.
+    pub is_restated: bool,
 }
 
 pub(super) struct Statements {
@@ -37,6 +39,7 @@ impl Statement {
             value,
             left: Node::ZERO,
             original: None,
+            is_restated: true,
         }
     }
 }
@@ -58,14 +61,9 @@ impl Statements {
 
         // A parameter that the reference lacks takes its default where that is set or follows others.
         let labels = Labels::new(&pair.other);
-        let set: Vec<_> = pair
-            .other
-            .parameters
-            .iter()
-            .flat_map(|p| std::iter::repeat_n(p.set, p.quantity.shape.size()))
-            .collect();
         let own = parameters.values(graph, |i| {
-            !symbols.contains_key(&labels.parameters[i]) && (set[i] || parameters.follows[i])
+            !symbols.contains_key(&labels.parameters[i])
+                && (parameters.set[i] || parameters.follows[i])
         });
         let mut translation =
             Translation { other: &pair.other, labels, symbols, reference, own, errors: Vec::new() };
@@ -120,11 +118,22 @@ fn own_statements(
         .iter()
         .chain(model.energies.iter().map(|(_, named)| named))
         .chain(&model.outputs);
-    for named in named.filter(|named| redefined.contains(&named.quantity.name)) {
+    // An output in the same words may still differ, through a function that is redefined.
+    let is_shared_output = |named: &Named| {
+        model.outputs.contains(named) && symbols.contains_key(&named.quantity.labels()[0])
+    };
+    for named in
+        named.filter(|named| redefined.contains(&named.quantity.name) || is_shared_output(named))
+    {
         for (label, value) in named.quantity.labels().into_iter().zip(lowering.numbers(named.value))
         {
             let original = Some(symbols.get(&label).copied().unwrap_or(Node::ZERO));
-            list.push(Statement { original, ..Statement::new(label, named.span, value) });
+            let is_restated = redefined.contains(&named.quantity.name);
+            list.push(Statement {
+                original,
+                is_restated,
+                ..Statement::new(label, named.span, value)
+            });
         }
     }
     list

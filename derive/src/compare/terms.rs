@@ -11,7 +11,7 @@ use super::statements::Statement;
 use super::{Difference, TermKind};
 use crate::algebra::{Monomial, Polynomial};
 use crate::expanded::{Expanded, Groups, times};
-use crate::graph::{Kinds, Leaf, Node, Point};
+use crate::graph::{Kinds, Node, Point};
 use crate::text::Writer;
 
 /// Solved forms are made for so many unknowns at most.
@@ -68,13 +68,16 @@ pub(super) fn of_equation(
     Ok(found)
 }
 
-/// What an equation that agrees is times a derived one, judged by one unknown's coefficients.
-pub(super) fn factor(
+/// The derived equation that one which agrees is a multiple of, if its basis has only one, and the factor.
+pub(super) fn multiple(
     writer: &mut Writer,
+    reference: &Reference,
     stated: Node,
-    derived: Node,
-    unknown: Leaf,
-) -> Expanded<String> {
+    basis: &[(usize, usize)],
+) -> Option<(String, String)> {
+    let &[(row, column)] = basis else { return None };
+    let (name, derived, unknown) =
+        (reference.equation_names.get(row)?, reference.equations[row], reference.unknowns[column]);
     let graph = &mut *writer.graph;
     let ((own, same), (theirs, other)) = (graph.split(stated), graph.split(derived));
     let slopes = graph.jacobian(&[stated, derived], Kinds::UNKNOWN);
@@ -82,9 +85,9 @@ pub(super) fn factor(
         slopes[i].iter().find(|entry| entry.0 == unknown).map_or(Node::ZERO, |entry| entry.1)
     };
     let ratio = if same == other { graph.div(own, theirs) } else { graph.div(slope(0), slope(1)) };
-    writer.prepare(&[ratio])?;
-    let ratio = writer.expander.expand(writer.graph, &[ratio])?.remove(0);
-    Ok(writer.coefficient(&ratio)?.to_string())
+    writer.prepare(&[ratio]).ok()?;
+    let ratio = writer.expander.expand(writer.graph, &[ratio]).ok()?.remove(0);
+    Some((name.clone(), writer.coefficient(&ratio).ok()?.to_string()))
 }
 
 fn beside_derived(

@@ -7,7 +7,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::{Expanded, Expander, GaveUp, Purpose};
 use crate::algebra::{Monomial, Polynomial};
-use crate::graph::{Graph, Kinds, Node, Op, Test};
+use crate::graph::{Graph, Kinds, Node, Op};
 
 /// Larger multiples of an angle count as angles of their own.
 const MAX_MULTIPLE: i32 = 12;
@@ -45,6 +45,7 @@ impl Expander {
                 }
                 None => Op::Pow(blank, blank),
             },
+            Op::Length(_) if self.purpose == Purpose::Code => Op::Length(blank),
             Op::Length(_) => return self.root(node, &operands[0], 2),
             Op::Call(Sin, angle) => return Ok(self.sin_cos(graph, angle, &operands[0])?.0),
             Op::Call(Cos, angle) => return Ok(self.sin_cos(graph, angle, &operands[0])?.1),
@@ -59,10 +60,6 @@ impl Expander {
             Op::Call(Abs, a) if proof => {
                 let sign = self.sign(graph, a, &operands[0])?;
                 return self.mul(&sign, &operands[0]);
-            }
-            // Such a test guards a single point, which only code need care about.
-            Op::Select(Test::Equal, _) if self.purpose != Purpose::Code => {
-                return Ok(operands[3].clone());
             }
             Op::Select(test, [a, b, ..]) if proof => {
                 let value = graph.select(test, [a, b, Node::ONE, Node::ZERO]);

@@ -7,7 +7,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::{Graph, Node, Op, Test};
 
-/// Larger powers of numbers stay powers, so that exact numbers stay small.
+/// Larger powers and products of numbers are not worked out, so that exact numbers stay small.
 const MAX_FOLDED_BITS: u64 = 4096;
 
 impl Graph {
@@ -85,6 +85,11 @@ impl Graph {
 
     pub(crate) fn mul(&mut self, a: Node, b: Node) -> Node {
         let ((p, x), (q, y)) = (self.split(a), self.split(b));
+        if self.bits(p) + self.bits(q) > MAX_FOLDED_BITS && self.bits(p).min(self.bits(q)) > 8 {
+            // As a power it is no longer a numeric factor.
+            let (opaque, rest) = (self.insert(Op::Pow(p, Node::ONE)), self.mul(x, b));
+            return self.mul(opaque, rest);
+        }
         let factor = self.times(p, q);
         if factor == Node::ZERO || x == Node::ONE || y == Node::ONE {
             return self.scale(factor, x.max(y));
@@ -115,7 +120,9 @@ impl Graph {
         }
         let tidier = match self.whole(exponent) {
             Some(n) => self.whole_power(base, n),
-            None => self.exact_root(base, exponent),
+            None => {
+                self.exact_root(base, exponent).or_else(|| self.power_of_branches(base, exponent))
+            }
         };
         tidier.unwrap_or_else(|| self.insert(Op::Pow(base, exponent)))
     }
@@ -169,6 +176,7 @@ impl Graph {
     }
 
     pub(crate) fn dot(&mut self, a: &[Node], b: &[Node]) -> Node {
+        assert_eq!(a.len(), b.len());
         a.iter().zip(b).fold(Node::ZERO, |sum, (&a, &b)| self.add_product(sum, a, b))
     }
 
@@ -183,6 +191,11 @@ impl Graph {
 
     fn value(&self, number: Node) -> &BigRational {
         self.rational(number).expect("a factor is a number")
+    }
+
+    fn bits(&self, number: Node) -> u64 {
+        let value = self.value(number);
+        value.numer().bits().max(value.denom().bits()) - 1
     }
 
     fn times(&mut self, p: Node, q: Node) -> Node {
@@ -212,10 +225,8 @@ impl Graph {
     fn whole_power(&mut self, base: Node, n: i32) -> Option<Node> {
         Some(match self.op(base) {
             Op::Number(_) => {
-                let value = self.value(base);
-                let bits = value.numer().bits().max(value.denom().bits()) - 1;
-                let small = bits * u64::from(n.unsigned_abs()) <= MAX_FOLDED_BITS;
-                let power = small.then(|| value.pow(n))?;
+                let small = self.bits(base) * u64::from(n.unsigned_abs()) <= MAX_FOLDED_BITS;
+                let power = small.then(|| self.value(base).pow(n))?;
                 self.number(power)
             }
             Op::Scale(factor, rest) => {
@@ -228,9 +239,18 @@ impl Graph {
                 self.pow(base, exponent)
             }
             Op::Call(Function::Abs, a) if n % 2 == 0 => self.powi(a, n),
-            Op::Length(square) if n % 2 == 0 => self.powi(square, n / 2),
+            Op::Length(square) if n > 0 && n % 2 == 0 => self.powi(square, n / 2),
             _ => return None,
         })
+    }
+
+    /// max(0, x)^n as a choice of powers, so that the infinite slope at 0 stays out of the other branch.
+    fn power_of_branches(&mut self, base: Node, exponent: Node) -> Option<Node> {
+        let Op::Select(test, [a, b, then, otherwise]) = self.op(base) else { return None };
+        let [then, otherwise] = [then, otherwise]
+            .contains(&Node::ZERO)
+            .then(|| [then, otherwise].map(|branch| self.pow(branch, exponent)))?;
+        Some(self.select(test, [a, b, then, otherwise]))
     }
 
     fn exact_root(&mut self, base: Node, exponent: Node) -> Option<Node> {

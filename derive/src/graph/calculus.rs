@@ -169,9 +169,7 @@ impl Graph {
             }
             Op::Length(square) => {
                 let half = self.ratio(1, 2);
-                let slope = self.div(half, node);
-                let slope = self.select(Test::Equal, [square, Node::ZERO, Node::ZERO, slope]);
-                smallvec![(square, slope)]
+                smallvec![(square, self.div(half, node))]
             }
             Op::Fallback(given, default) => {
                 let follows = self.select(Test::Equal, [given, given, Node::ZERO, Node::ONE]);

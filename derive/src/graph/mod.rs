@@ -19,6 +19,9 @@ pub(crate) use calculus::{Sparse, Tangents};
 pub(crate) use probe::{Estimate, Point};
 pub(crate) use turn::Turned;
 
+/// Negligible beside any square that is not zero, and still a number in single precision.
+pub const LEAST_SQUARE: f64 = 1e-36;
+
 /// A value in a [`Graph`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Node(u32);
@@ -92,7 +95,8 @@ pub enum Op {
     Call(Function, Node),
     /// `atan2(y, x)`.
     Atan2(Node, Node),
-    /// The root of a sum of squares, whose derivative at zero is taken as zero.
+    /// The root of a sum of squares, taken as [`LEAST_SQUARE`] where it is zero. Derivatives there
+    /// are then their limits, where those exist, and not 0/0.
     Length(Node),
     /// `[a, b, then, otherwise]`.
     Select(Test, [Node; 4]),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
-use super::{Graph, Leaf, Node, Op};
+use super::{Graph, LEAST_SQUARE, Leaf, Node, Op};
 
 /// A computed number.
 #[derive(Clone, Copy, Debug)]
@@ -17,7 +17,7 @@ pub(crate) struct Estimate {
 
 impl Estimate {
     pub fn rounded(value: f64) -> Self {
-        Self { value, error: value.abs() * f64::EPSILON }
+        Self { value, error: value.abs() * f64::EPSILON + f64::MIN_POSITIVE }
     }
 
     /// Whether it is a number that rounding cannot explain.
@@ -82,7 +82,7 @@ impl Graph {
         for node in self.reach(roots, |_| true) {
             let of = |a: Node| values[&a];
             let unary = |a: Node, f: &dyn Fn(f64) -> f64| {
-                of(a).combine(Estimate::rounded(0.0), |x, _| f(x))
+                of(a).combine(Estimate { value: 0.0, error: 0.0 }, |x, _| f(x))
             };
             let estimate = match self.op(node) {
                 Op::Number(_) => match self.whole(node) {
@@ -107,7 +107,7 @@ impl Graph {
                 Op::Pow(a, b) => of(a).combine(of(b), f64::powf),
                 Op::Atan2(y, x) => of(y).combine(of(x), f64::atan2),
                 Op::Call(function, a) => unary(a, &|x| function.at(x)),
-                Op::Length(a) => unary(a, &f64::sqrt),
+                Op::Length(a) => unary(a, &|x| if x == 0.0 { LEAST_SQUARE } else { x }.sqrt()),
                 Op::Select(test, [a, b, then, otherwise]) => {
                     of(if test.holds(of(a).value, of(b).value) { then } else { otherwise })
                 }

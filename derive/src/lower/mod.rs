@@ -5,7 +5,9 @@ mod space;
 
 use std::rc::Rc;
 
-use eulagrange_language::{Condition, Diagnostic, Kind, Model, Quantity, Shape, Span, TermId};
+use eulagrange_language::{
+    Condition, Diagnostic, Function, Kind, Model, Quantity, Shape, Span, TermId,
+};
 use rustc_hash::FxHashMap;
 
 use crate::expanded;
@@ -89,6 +91,16 @@ impl<'a> Lowering<'a> {
 
     pub fn scalar(&mut self, term: TermId) -> Node {
         self.numbers(term)[0]
+    }
+
+    /// For each requirement, the side that must be larger less the other.
+    pub fn margins(&mut self) -> Vec<Node> {
+        let conditions = self.model.requirements.iter().map(|requirement| requirement.condition);
+        let margin = |condition: Condition| {
+            let (high, low) = (self.scalar(condition.high), self.scalar(condition.low));
+            self.graph.sub(high, low)
+        };
+        conditions.map(margin).collect()
     }
 
     /// A scalar in terms of [`Lowering::body_velocities`].
@@ -272,7 +284,11 @@ impl<'a> Lowering<'a> {
             Kind::Norm(a) => {
                 let a = of(self, a);
                 let square = self.dot(&a, &a);
-                self.graph.apply(Op::Length(square))
+                if self.graph.is_constant(square) {
+                    self.graph.call(Function::Sqrt, square)
+                } else {
+                    self.graph.apply(Op::Length(square))
+                }
             }
             Kind::Cross(a, b) => {
                 let (a, b) = (of(self, a), of(self, b));

@@ -178,13 +178,17 @@ impl Space {
             return rate;
         }
         let rate = match self.forms[vector.0].0.clone() {
+            Form::In(Frame::WORLD, components) => {
+                let rate = graph.rate(&components, &mut self.scalar_rates);
+                self.vector(Frame::WORLD, &rate)
+            }
             Form::In(frame, components) => {
                 let spin = self.spin(graph, frame);
                 let (own, carried) = (
                     graph.rate(&components, &mut self.scalar_rates),
                     graph.cross(&spin, &components),
                 );
-                let rate = sums(graph, &own, &carried);
+                let rate = sums(graph, &own, &carried[..own.len()]);
                 self.vector(frame, &rate)
             }
             Form::Sum(a, b) => {
@@ -290,5 +294,6 @@ impl Turn {
 }
 
 fn sums(graph: &mut Graph, a: &[Node], b: &[Node]) -> Vec<Node> {
+    assert_eq!(a.len(), b.len());
     a.iter().zip(b).map(|(&a, &b)| graph.add(a, b)).collect()
 }

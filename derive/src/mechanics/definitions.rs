@@ -16,11 +16,13 @@ pub(crate) struct Parameters {
     pub defaults: Vec<Option<Node>>,
     /// Whether each belongs to a parameter whose default uses others.
     pub follows: Vec<bool>,
+    /// Whether a case or a setting gave each its value.
+    pub set: Vec<bool>,
 }
 
 impl Parameters {
     pub fn new(lowering: &mut Lowering) -> Self {
-        let (mut defaults, mut follows) = (Vec::new(), Vec::new());
+        let (mut defaults, mut follows, mut set) = (Vec::new(), Vec::new(), Vec::new());
         for parameter in &lowering.model.parameters {
             let size = parameter.quantity.shape.size();
             let numbers = parameter.default.map(|term| lowering.numbers(term));
@@ -28,8 +30,9 @@ impl Parameters {
                 numbers.iter().flatten().any(|&node| lowering.graph.holds(node, Kinds::PARAMETER));
             defaults.extend((0..size).map(|i| numbers.as_ref().map(|numbers| numbers[i])));
             follows.resize(defaults.len(), uses_others);
+            set.resize(defaults.len(), parameter.set);
         }
-        Self { defaults, follows }
+        Self { defaults, follows, set }
     }
 
     /// The value of each parameter that follows others, in terms of the parameters as given.
@@ -144,7 +147,7 @@ pub(crate) fn starts(lowering: &mut Lowering) -> [Vec<Node>; 2] {
             [(Leaf::Position(i), coordinate.position), (Leaf::Velocity(i), coordinate.velocity)]
         {
             let value = lower_or_zero(lowering, start.value, 1, coordinate.span, "a start");
-            values.insert(leaf, value[0]);
+            values.insert(leaf, lowering.graph.unguarded(&value)[0]);
         }
     }
     let finishes: [Finish; 2] = [|_, _, value| value, unless_given];

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use eulagrange_language::TermId;
 
-use crate::graph::{Graph, Kinds, Leaf, Node, Tangents};
+use crate::graph::{Graph, Kinds, Leaf, Node, Point, Tangents};
 use crate::lower::Lowering;
 
 /// Values for the coordinates, velocities, inputs and multipliers; what is not listed is 0.
@@ -40,8 +40,31 @@ impl OperatingPoint {
         graph.substitute(roots, Self::kinds(), |_, leaf| Some(self.value(leaf)))
     }
 
-    /// The roots to first order. Symbols still mean full values, not deviations.
-    pub fn linearize(&self, graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
+    /// The roots to first order. Symbols still mean full values, not deviations. There are none
+    /// where a kink or a root leaves the roots without derivatives that the rules can find.
+    pub fn linearize(&self, graph: &mut Graph, roots: &[Node], probe: &Point) -> Option<Vec<Node>> {
+        let linear = self.tangent_plane(graph, roots);
+        let errors: Vec<_> =
+            roots.iter().zip(&linear).map(|(&root, &linear)| graph.sub(root, linear)).collect();
+        let leaves = graph.leaves(roots, Self::kinds());
+        let centres = Vec::from_iter(leaves.iter().map(|&leaf| self.value(leaf)));
+        let errors_at = |distance: f64| {
+            let mut point = probe.clone();
+            for (&leaf, centre) in leaves.iter().zip(graph.evaluate(&centres, &mut point)) {
+                let direction = point.get(leaf).value;
+                point.set(leaf, centre.value + distance * direction);
+            }
+            graph.evaluate(&errors, &mut point)
+        };
+        // What is left over must shrink faster than the distance, from either side.
+        let shrinks = |side: f64| {
+            let mut pairs = errors_at(side * 1e-8).into_iter().zip(errors_at(side * 1e-5));
+            pairs.all(|(near, far)| near.is_zero() || near.value.abs() < 2e-4 * far.value.abs())
+        };
+        (shrinks(1.0) && shrinks(-1.0)).then_some(linear)
+    }
+
+    fn tangent_plane(&self, graph: &mut Graph, roots: &[Node]) -> Vec<Node> {
         // The deviations are symbols of their own until the derivatives have been evaluated.
         let mut deviating = Vec::new();
         let slopes =

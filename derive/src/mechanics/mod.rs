@@ -139,8 +139,18 @@ impl Mechanics {
         let mut rates = self.momentum_rates(graph);
         rates.push(self.power(graph));
         let mut constant = vanish(graph, &rates);
-        let energy = constant.pop() == Some(true);
-        (energy, (0..constant.len()).filter(|&i| constant[i]).collect())
+        // L may jump where it switches, which no derivative shows.
+        let switches = graph.switches(&[self.lagrangian]);
+        let is_timed =
+            switches.iter().any(|&switch| graph.holds(switch, Kinds::TIME | Kinds::INPUT));
+        let energy = constant.pop() == Some(true) && !is_timed;
+        let switching = graph.leaves(&switches, Kinds::POSITION);
+        (
+            energy,
+            (0..constant.len())
+                .filter(|&i| constant[i] && !switching.contains(&Leaf::Position(i)))
+                .collect(),
+        )
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Formula;
 use super::subject::{Style, Subject, check_size};
 use crate::expanded::{Expanded, GaveUp, vanish};
-use crate::graph::{Kinds, Leaf, Node, Op};
+use crate::graph::{Kinds, Leaf, Node};
 
 /// The equations of motion to first order about a point.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,11 +28,9 @@ impl Subject {
         if self.point.is_none() && vanish(graph, &imbalance).contains(&false) {
             return Err(GaveUp);
         }
-        let linear = point.linearize(graph, &motion);
-        check_size(graph, &linear)?;
-        if graph.reach(&linear, |_| true).into_iter().any(|node| graph.op(node) == Op::Nan) {
-            return Err(GaveUp);
-        }
+        check_size(graph, &motion)?;
+        let mut defaults = self.parameters.point(graph, 0);
+        let linear = point.linearize(graph, &motion, &defaults).ok_or(GaveUp)?;
 
         let (mut oscillating, mut squares) = (Vec::new(), Vec::new());
         for row in graph.jacobian(&linear, Kinds::STATE | Kinds::ACCELERATION) {
@@ -46,8 +44,7 @@ impl Subject {
             if let [(Leaf::Position(i), stiffness), (Leaf::Acceleration(j), inertia)] = row[..]
                 && i == j
             {
-                let (square, mut defaults) =
-                    (graph.div(stiffness, inertia), self.parameters.point(graph, 0));
+                let square = graph.div(stiffness, inertia);
                 if graph.is_constant(square)
                     && graph.evaluate(&[square], &mut defaults)[0].value > 0.0
                 {

@@ -20,13 +20,16 @@ pub(super) fn is_trigonometric_polynomial(graph: &Graph, node: Node) -> bool {
 pub(super) fn gradient(graph: &mut Graph, potential: Node, n: usize) -> (Vec<Value>, Vec<Node>) {
     let (potential, two) = (graph.unguarded(&[potential]), graph.ratio(2, 1));
     let mut radicands = Vec::new();
+    // A root that is taken out of its branch could be NaN where the branch is not taken.
+    let is_smooth = graph.switches(&potential).is_empty();
     let potential =
         graph.rewrite(&potential, &graph.holding(&potential, Kinds::POSITION), |graph, op| {
             let Op::Pow(base, exponent) = op else { return None };
             let power = graph.mul(two, exponent);
             let is_plain =
                 is_trigonometric_polynomial(graph, base) && !graph.holds(base, Kinds::ARGUMENT);
-            let power = graph.whole(power).filter(|power| power % 2 != 0 && is_plain)?;
+            let power =
+                graph.whole(power).filter(|power| power % 2 != 0 && is_plain && is_smooth)?;
             if !radicands.contains(&base) {
                 radicands.push(base);
             }

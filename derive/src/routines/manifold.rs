@@ -60,28 +60,32 @@ impl Manifold {
         self.0.iter().flat_map(|level| level.assemble(graph)).collect()
     }
 
-    /// The state if every constraint holds to nine digits, else NaN.
+    /// The state if every constraint is met, else NaN.
     pub fn check(&self, graph: &mut Graph) -> Vec<Node> {
-        let (mut verdict, nan, tolerance) =
-            (Node::ZERO, graph.apply(Op::Nan), graph.ratio(1, 1_000_000_000));
-        for level in &self.0 {
-            for (&residual, row) in level.residuals.iter().zip(&level.jacobian) {
-                let size = row.iter().fold(Node::ZERO, |size, (&j, &slope)| {
-                    let [slope, x] =
-                        [slope, level.variables[j]].map(|node| graph.call(Function::Abs, node));
-                    let reach = graph.add(Node::ONE, x);
-                    graph.add_product(size, slope, reach)
-                });
-                let (error, allowed) =
-                    (graph.call(Function::Abs, residual), graph.mul(tolerance, size));
-                verdict = graph.select(Test::LessOrEqual, [error, allowed, verdict, nan]);
-            }
-        }
+        let nan = graph.apply(Op::Nan);
+        let verdict =
+            self.0.iter().fold(Node::ZERO, |verdict, level| level.if_met(graph, verdict, nan));
         self.0.iter().flat_map(|level| &level.variables).map(|&x| graph.add(x, verdict)).collect()
     }
 }
 
 impl Level {
+    /// One value if every constraint holds to nine digits, else the other.
+    fn if_met(&self, graph: &mut Graph, then: Node, otherwise: Node) -> Node {
+        let tolerance = graph.ratio(1, 1_000_000_000);
+        self.residuals.iter().zip(&self.jacobian).fold(then, |then, (&residual, row)| {
+            let size = row.iter().fold(Node::ZERO, |size, (&j, &slope)| {
+                let [slope, x] =
+                    [slope, self.variables[j]].map(|node| graph.call(Function::Abs, node));
+                let reach = graph.add(Node::ONE, x);
+                graph.add_product(size, slope, reach)
+            });
+            let (error, allowed) =
+                (graph.call(Function::Abs, residual), graph.mul(tolerance, size));
+            graph.select(Test::LessOrEqual, [error, allowed, then, otherwise])
+        })
+    }
+
     fn assemble(&self, graph: &mut Graph) -> Vec<Node> {
         let entries = self.offset..self.offset + self.variables.len();
         let free: Vec<_> = entries.clone().map(|i| graph.leaf(Leaf::Free(i))).collect();
@@ -112,8 +116,15 @@ impl Level {
         let stride = self::share(graph, length, bend);
         let stride = graph.mul(stride, share);
 
+        // Where two solutions are equally near, no step leads to either without a nudge.
+        let (progress, least, nudge) = (graph.dot(&onto, &onto), tiny(graph), graph.ratio(1, 100));
+        let nudge = self.if_met(graph, Node::ZERO, nudge);
+        let nudge = graph.select(Test::Less, [progress, least, nudge, Node::ZERO]);
+
         let moved = |i: usize| {
-            let step = graph.dot(&[damping, stride], &[onto[i], along[i]]);
+            let uneven = graph.ratio(1, i as i64 + 1);
+            let aside = graph.mul(uneven, free[i]);
+            let step = graph.dot(&[damping, stride, nudge], &[onto[i], along[i], aside]);
             graph.add(self.variables[i], step)
         };
         (0..self.variables.len()).map(moved).collect()

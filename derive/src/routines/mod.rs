@@ -159,14 +159,9 @@ fn observables(lowering: &mut Lowering) -> Lists {
     ]);
     let arguments = model.drawings.iter().flat_map(|drawing| &drawing.arguments);
     lists.insert(Role::Drawings, arguments.flat_map(|&term| lowering.numbers(term)).collect());
-    let margins = model.requirements.iter().map(|requirement| {
-        let (high, low) = (
-            lowering.scalar(requirement.condition.high),
-            lowering.scalar(requirement.condition.low),
-        );
-        lowering.graph.sub(high, low)
-    });
-    lists.insert(Role::Margins, margins.collect());
+    lists.insert(Role::Margins, lowering.margins());
+    // Nothing differentiates these, so a length of zero can be zero.
+    lists.values_mut().for_each(|nodes| *nodes = lowering.graph.unguarded(nodes));
     lists
 }
 

@@ -105,7 +105,11 @@ fn derived(
             targets,
         );
         candidates.extend(system.cramer(graph));
-        for order in [(0..n).rev().collect(), (0..n).collect::<Vec<_>>()] {
+        let mut orders = vec![system.sparse_order(n)];
+        if n <= MAX_DENSE {
+            orders.extend([(0..n).rev().collect(), (0..n).collect()]);
+        }
+        for order in orders {
             let solution = system.eliminate(graph, with_multipliers(&order, constraints));
             candidates.extend(definite(graph, solution));
         }
@@ -155,7 +159,11 @@ fn printed(
         Leaf::Multiplier(k) => Some(n + active.binary_search(&k).ok()?),
         _ => super::index(leaf),
     };
-    let matrix = solve::jacobian(graph, &mechanics.printed, Kinds::UNKNOWN, column);
+    let mut matrix = solve::jacobian(graph, &mechanics.printed, Kinds::UNKNOWN, column);
+    // In an equation that is linear only once it is simplified, unknowns stay in their coefficients.
+    graph.substitute_in(matrix.iter_mut().flat_map(Row::values_mut), Kinds::UNKNOWN, |_, _| {
+        Some(Node::ZERO)
+    });
     for (equation, &residual) in model.equations.iter().zip(&mechanics.printed) {
         if !is_affine(graph, &[residual], Kinds::UNKNOWN) {
             let message =

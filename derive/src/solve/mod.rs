@@ -3,7 +3,7 @@
 mod pivoted;
 mod quadratic;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) use quadratic::Quadratic;
 
@@ -42,6 +42,24 @@ impl Linear {
         }
         order.into_iter().for_each(|i| quadratic.eliminate(graph, i));
         quadratic.substitute_back(graph)
+    }
+
+    /// An order for the first n unknowns that keeps the factors sparse: always the one with the
+    /// fewest neighbours left.
+    pub fn sparse_order(&self, n: usize) -> Vec<usize> {
+        let own = |(i, row): (usize, &Row)| (i, row.range(..n).map(|(&j, _)| j).collect());
+        let mut neighbours: BTreeMap<usize, BTreeSet<usize>> =
+            self.matrix[..n].iter().enumerate().map(own).collect();
+        let next = || {
+            let (&i, _) = neighbours.iter().min_by_key(|(_, others)| others.len())?;
+            let others = neighbours.remove(&i)?;
+            for theirs in neighbours.values_mut().filter(|theirs| theirs.contains(&i)) {
+                theirs.extend(&others);
+                theirs.remove(&i);
+            }
+            Some(i)
+        };
+        std::iter::from_fn(next).collect()
     }
 
     /// Cramer's rule for two unknowns: one division, and no pivot that could vanish.

@@ -7,13 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::factored::shorter;
 use super::{Product, Sum, Writer};
-use crate::expanded::Expanded;
+use crate::expanded::{Expanded, GaveUp};
 use crate::graph::{Node, Op, Test};
 
 /// A value that is shared gets a name if it has at least so many operations.
 const SHARED_SIZE: usize = 4;
 /// Any value gets one at so many, which keeps lines short and brackets shallow.
 const LINE_SIZE: usize = 24;
+/// The most nodes in a function's arguments within an expanded equation.
+const MAX_UNNAMED: usize = 400;
 
 impl Writer<'_> {
     /// Makes up names for the long or shared parts of the roots.
@@ -51,7 +53,7 @@ impl Writer<'_> {
         match self.names.get(&root).cloned() {
             Some(name) => drop(self.names.insert(symbol, name)),
             None => {
-                let text = shorter(self.chained(radicand), self.expanded(radicand)?, 0);
+                let text = shorter(self.chained_if_short(radicand)?, self.expanded(radicand)?, 0);
                 self.define(symbol, format!("sqrt({text})"));
             }
         }
@@ -64,6 +66,17 @@ impl Writer<'_> {
         self.names.insert(node, name);
     }
 
+    /// [`Writer::chained`], unless what the node shares would make the text explode.
+    pub(super) fn chained_if_short(&self, node: Node) -> Expanded<Sum> {
+        let (mut work, mut size) = (vec![node], 0);
+        while let Some(node) = work.pop().filter(|_| size <= MAX_UNNAMED) {
+            size += 1;
+            work.extend(self.graph.op(node).operands().filter(|_| !self.names.contains_key(&node)));
+        }
+        if size > MAX_UNNAMED { Err(GaveUp) } else { Ok(self.chained(node)) }
+    }
+
+    /// The node's parts must be named, or known to be few.
     pub fn chained(&self, node: Node) -> Sum {
         if let Some(name) = self.names.get(&node) {
             return Product::atom(name.clone()).into();

@@ -215,7 +215,7 @@ impl Writer<'_> {
             Some(definition) => self
                 .positive(&definition, exponent)
                 .map(|(sign, sum)| sign.times(sum.power(exponent))),
-            None => Ok(self.chained(value).power(exponent)),
+            None => Ok(self.chained_if_short(value)?.power(exponent)),
         }
     }
 

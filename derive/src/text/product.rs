@@ -66,10 +66,7 @@ impl Sum {
     pub fn power(self, exponent: i32) -> Product {
         let text = match exponent.unsigned_abs() {
             1 if exponent > 0 => return self.product(),
-            1 if self.0.len() == 1
-                && self.0[0].above.len() == 1
-                && is_power(&self.0[0].to_string()) =>
-            {
+            1 if matches!(&self.0[..], [only] if only.above == [only.to_string()]) => {
                 self.to_string()
             }
             1 => self.atom(),

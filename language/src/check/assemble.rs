@@ -147,7 +147,7 @@ impl Checker<'_> {
 
     fn input(&mut self, member: usize) -> Outcome<Input> {
         let (quantity, default, span) = self.declared(member)?;
-        Ok(Input { quantity, default, span })
+        Ok(Input { quantity, default, set: !self.table.members[member].settings.is_empty(), span })
     }
 
     fn dissipation(&mut self, member: usize) -> Outcome<Named> {

@@ -42,8 +42,10 @@ impl Uses {
             Kind::Coordinate(_) => Self::COORDINATE,
             Kind::Input(_) => Self::INPUT,
             Kind::Multiplier(_) => Self::MULTIPLIER,
-            Kind::Rate(of) if terms.is_velocity(of) => Self::ACCELERATION,
-            Kind::Rate(of) if terms.uses(of).holds(Self::COORDINATE) => Self::VELOCITY,
+            Kind::Rate(of) | Kind::Spin(of) if terms.is_velocity(of) => Self::ACCELERATION,
+            Kind::Rate(of) | Kind::Spin(of) if terms.uses(of).holds(Self::COORDINATE) => {
+                Self::VELOCITY
+            }
             _ => Self::NOTHING,
         };
         operands(kind).into_iter().fold(own, |all, operand| Self(all.0 | terms.uses(operand).0))

@@ -114,6 +114,8 @@ pub struct Input {
     pub quantity: Quantity,
     /// Its value in a simulation, of `t`, parameters, the state and other inputs; else 0.
     pub default: Option<TermId>,
+    /// Whether a case or a setting gave that value.
+    pub set: bool,
     /// Where it is declared.
     pub span: Span,
 }

@@ -6,6 +6,7 @@ mod report;
 
 use std::path::PathBuf;
 
+use eulagrange_codegen::program::Role;
 use eulagrange_plot::{Figure, Lines, Panel, Series};
 use eulagrange_runtime::Balance;
 
@@ -67,6 +68,14 @@ impl Args {
                     "the start is no equilibrium, so the linear model holds only for an instant",
                 );
             }
+        }
+        if mechanism.evaluate(Role::Switches).contains(&0.0) {
+            terminal::warn(
+                "an `abs`, `sign`, `if`, `min` or `max` switches at this very state: the linear model may hold on one side only, or on neither",
+            );
+        }
+        if mechanism.depends_on_time() {
+            terminal::warn("the equations depend on `t`, which is held at its start");
         }
         mechanism.warn_of_requirements();
         if let Some(plot) = plot {
