@@ -42,7 +42,7 @@ impl Uses {
             Kind::Coordinate(_) => Self::COORDINATE,
             Kind::Input(_) => Self::INPUT,
             Kind::Multiplier(_) => Self::MULTIPLIER,
-            Kind::Rate(of) | Kind::Spin(of) if terms.is_velocity(of) => Self::ACCELERATION,
+            Kind::Rate(of) if terms.is_velocity(of) => Self::ACCELERATION,
             Kind::Rate(of) | Kind::Spin(of) if terms.uses(of).holds(Self::COORDINATE) => {
                 Self::VELOCITY
             }
