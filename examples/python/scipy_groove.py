@@ -2,6 +2,7 @@
 
 from scipy.integrate import solve_ivp
 
+# isort: split
 import groove
 
 model = groove.Model(groove.Params(k=100))
