@@ -9,12 +9,12 @@ use crate::{bundled, compile};
 fn operation_counts_are_as_recorded() {
     let recorded = [
         ("models/groove.mech", None, 21),
-        ("models/arc4.mech", None, 159),
+        ("models/arc4.mech", None, 157),
         ("bench/models/chain.mech", Some("N=2"), 35),
         ("bench/models/chain.mech", Some("N=10"), 584),
         ("bench/models/chain.mech", Some("N=50"), 3144),
         ("bench/models/arm.mech", Some("N=7"), 1880),
-        ("models/gallery/andrews.mech", None, 965),
+        ("models/gallery/andrews.mech", None, 962),
     ];
     let counted = recorded.map(|(path, setting, _)| {
         let program = eulagrange_codegen::compile(&bundled(path, setting.as_slice())).unwrap();
