@@ -25,7 +25,7 @@ const GLIMPSE = 200;
 class Simulator {
   #settings = new Settings();
   #clock = new Clock();
-  #controls = new Controls(this.#settings, () => this.#schedule());
+  #controls = new Controls(this.#settings, () => this.#update());
   #plots = new Plots(this.#clock, this.#settings);
   #scene = new Scene(this.#clock);
   #player = new Player(this.#clock, content.times.duration);
@@ -36,7 +36,6 @@ class Simulator {
   #runs = [];
   /** @type {Notice[]} About the settings. */
   #notices = [];
-  #frame = 0;
   #lastPicture = 0;
 
   constructor() {
@@ -51,16 +50,7 @@ class Simulator {
     this.#settings.load();
     this.#controls.clear();
     this.#plots.clear();
-    this.#schedule();
-  }
-
-  /** However fast the changes come, there is one update a frame. */
-  #schedule() {
-    this.#results.ariaBusy = "true";
-    this.#frame ||= requestAnimationFrame(() => {
-      this.#frame = 0;
-      this.#update();
-    });
+    this.#update();
   }
 
   #update() {
@@ -94,6 +84,7 @@ class Simulator {
    */
   async #integrate(runs, every) {
     this.#runs = runs;
+    this.#results.ariaBusy = "true";
     this.#clock.cover(runs[0].grid.start, runs[0].grid.end);
     this.#table.wait();
     const isDone = () => runs.every((run) => run.isDone);
@@ -129,7 +120,7 @@ class Simulator {
     showNotices([...this.#notices, ...noticesOf(this.#runs)]);
     this.#progress.value = Math.min(1, ...this.#runs.map((run) => run.progress));
     this.#progress.hidden = this.#progress.value === 1;
-    this.#results.ariaBusy = String(!this.#progress.hidden || this.#frame !== 0);
+    this.#results.ariaBusy = String(!this.#progress.hidden);
   }
 }
 

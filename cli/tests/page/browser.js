@@ -47,8 +47,12 @@ class User {
     this.page = page;
   }
 
-  settle() {
-    return this.page.waitForSelector("#results[aria-busy=false]", { state: "attached" });
+  /** Waits for the run, and for the frames in which new plots learn their size. */
+  async settle() {
+    await this.page.waitForSelector("#results[aria-busy=false]", { state: "attached" });
+    for (let frame = 0; frame < 2; frame++) {
+      await this.page.evaluate(() => new Promise(requestAnimationFrame));
+    }
   }
 
   field(name) {

@@ -155,7 +155,7 @@ const CHECKS = {
   // On the groove, compared with the paper's equations.
 
   async equations(user, page) {
-    assert.equal(await page.locator("#equations math").count(), 4);
+    assert.equal(await page.locator(".equation:has(math)").count(), 4);
     assert.deepEqual(await page.locator(".verdict").allTextContents(), ["differs", "differs"]);
     assert((await page.locator(".terms tbody math").count()) >= 9);
     await user.choose("Compare with", "");
