@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use crate::methods::dop853::stages::Number;
+use crate::methods::Number;
 
 /// How many runs go together: enough for two AVX registers, so that one hides the other's latency.
 pub const LANES: usize = 8;
@@ -74,6 +74,11 @@ impl Neg for Lanes {
 }
 
 impl Number for Lanes {
+    #[inline(always)]
+    fn times_plus(self, factor: Self, term: Self) -> Self {
+        Self::from_fn(|i| self.0[i].times_plus(factor.0[i], term.0[i]))
+    }
+
     #[inline(always)]
     fn larger_magnitude(self, other: Self) -> Self {
         self.zip(other, f64::larger_magnitude)

@@ -1,13 +1,37 @@
 //! The integrators. Each takes one step at a time; events, projection and rows are the run's.
 
+/// Runs `$body` with the length of the system's state. Small systems that are sized at run time get
+/// a copy for their size, which unrolls.
+macro_rules! unrolled {
+    ($system:expr, |$n:ident| $body:block) => {
+        unrolled!($system, $n, $body, 1 2 3)
+    };
+    ($system:expr, $n:ident, $body:block, $($small:literal)*) => {
+        match $system.coordinates() {
+            $($small => {
+                let $n = 2 * $small;
+                $body
+            })*
+            coordinates => {
+                let $n = 2 * coordinates;
+                $body
+            }
+        }
+    };
+}
+
 pub mod dop853;
 mod gauss;
+mod number;
 mod rk4;
 mod step;
 #[cfg(feature = "stiff")]
 mod stiff;
+mod weights;
 
+pub use number::Number;
 pub use step::Step;
+use weights::Weights;
 
 use crate::System;
 use crate::grid::Grid;

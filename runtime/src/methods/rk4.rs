@@ -1,42 +1,62 @@
 //! The classical Runge–Kutta method.
 
-use super::{Attempt, Breakdown, Step, Stepper, not_finite};
+use super::{Attempt, Breakdown, Step, Stepper, Weights, not_finite};
 use crate::System;
 use crate::grid::Grid;
 use crate::motion::{Motion, Rates};
 
+/// Each stage's weights of the earlier ones. The last is the step's end.
+const A: [&[f64]; 5] =
+    [&[], &[0.5], &[0.0, 0.5], &[0.0, 0.0, 1.0], &[1.0 / 6.0, 1.0 / 3.0, 1.0 / 3.0, 1.0 / 6.0]];
+
 pub struct Rk4<'a, S: ?Sized> {
     motion: Motion<'a, S>,
     grid: Grid,
-    /// The weighted sum of the stages so far.
-    sum: Vec<f64>,
+    /// The rates at the four stages.
+    k: Vec<f64>,
     evaluations: u64,
 }
 
 impl<'a, S: System + ?Sized> Rk4<'a, S> {
     pub fn new(system: &'a S, grid: Grid) -> Self {
-        let sum = vec![0.0; 2 * system.coordinates()];
-        Self { motion: Motion::new(system), grid, sum, evaluations: 0 }
+        let k = vec![0.0; 8 * system.coordinates()];
+        Self { motion: Motion::new(system), grid, k, evaluations: 0 }
     }
+}
+
+/// Takes the step. As arguments, the slices are known apart, so the stages stay in registers.
+#[inline(never)]
+fn advance<S: System + ?Sized>(
+    motion: &mut Motion<S>,
+    (t0, t1): (f64, f64),
+    x0: &[f64],
+    rates0: &[f64],
+    k: &mut [f64],
+    x1: &mut [f64],
+    rates1: &mut [f64],
+) {
+    let h = t1 - t0;
+    unrolled!(motion.system, |n| {
+        let (x0, k, x1) = (&x0[..n], &mut k[..4 * n], &mut x1[..n]);
+        k[..n].copy_from_slice(&rates0[..n]);
+        const { &Weights::new(A[1], &A) }.advance(0.5, h, x0, k, x1);
+        motion.rates(t0 + 0.5 * h, x1, &mut k[n..2 * n]);
+        const { &Weights::new(A[2], &A) }.advance(0.5, h, x0, k, x1);
+        motion.rates(t0 + 0.5 * h, x1, &mut k[2 * n..3 * n]);
+        const { &Weights::new(A[3], &A) }.advance(1.0, h, x0, k, x1);
+        motion.rates(t1, x1, &mut k[3 * n..]);
+        const { &Weights::new(A[4], &A) }.advance(1.0, h, x0, k, x1);
+        motion.rates(t1, x1, &mut rates1[..n]);
+    })
 }
 
 impl<S: System + ?Sized> Stepper for Rk4<'_, S> {
     fn attempt(&mut self, step: &mut Step, limit: f64) -> Attempt {
         step.t1 = self.grid.after(step.t0).min(limit);
-        let (n, h) = (2 * self.motion.system.coordinates(), step.t1 - step.t0);
-        let (x0, x, k, sum) =
-            (&step.x0[..n], &mut step.x1[..n], &mut step.rates1[..n], &mut self.sum[..n]);
-        k.copy_from_slice(&step.rates0);
-        sum.copy_from_slice(k);
-        for (node, weight) in [(0.5, 2.0), (0.5, 2.0), (1.0, 1.0)] {
-            (0..n).for_each(|i| x[i] = x0[i] + node * h * k[i]);
-            self.motion.rates(step.t0 + node * h, x, k);
-            (0..n).for_each(|i| sum[i] += weight * k[i]);
-        }
-        (0..n).for_each(|i| x[i] = x0[i] + h / 6.0 * sum[i]);
-        self.motion.rates(step.t1, x, k);
+        let Step { t0, t1, x0, rates0, x1, rates1 } = step;
+        advance(&mut self.motion, (*t0, *t1), x0, rates0, &mut self.k, x1, rates1);
         self.evaluations += 4;
-        match not_finite(x).or(not_finite(k)) {
+        match not_finite(x1).or(not_finite(rates1)) {
             None => Attempt::Taken,
             Some(_) => Attempt::Failed(Breakdown::TooLarge),
         }

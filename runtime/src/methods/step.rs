@@ -36,6 +36,28 @@ impl Step {
         }
     }
 
+    /// Whether coordinate `i` certainly does not turn back on its quintic: the Bernstein coefficients
+    /// of its velocity all have one sign.
+    #[inline(always)]
+    pub fn is_monotonic(&self, i: usize) -> bool {
+        let (j, h) = (self.x0.len() / 2 + i, self.t1 - self.t0);
+        let (first, last) = (h * self.x0[j], h * self.x1[j]);
+        let (second, fourth) =
+            (first + 0.25 * h * h * self.rates0[j], last - 0.25 * h * h * self.rates1[j]);
+        let third = 5.0 * (self.x1[i] - self.x0[i]) - (first + second) - (fourth + last);
+        let slopes = [first, second, third, fourth, last];
+        slopes.iter().all(|&slope| slope >= 0.0) || slopes.iter().all(|&slope| slope <= 0.0)
+    }
+
+    /// The integral of coordinate `i` along its quintic.
+    #[inline]
+    pub fn integral(&self, i: usize) -> f64 {
+        let (j, h) = (self.x0.len() / 2 + i, self.t1 - self.t0);
+        let bend =
+            0.1 * (self.x0[j] - self.x1[j]) + h * (1.0 / 120.0) * (self.rates0[j] + self.rates1[j]);
+        h * (0.5 * (self.x0[i] + self.x1[i]) + h * bend)
+    }
+
     /// The state at `t` on the quintics that have the coordinates, velocities and accelerations of
     /// both ends.
     #[inline]

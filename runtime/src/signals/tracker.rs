@@ -2,14 +2,19 @@
 //!
 //! Each step is sketched at four times, or cut into pieces where a signal varies faster than the
 //! state. Dense output is asked for only where the sketch shows a crossing or a possible record.
+//! Coordinates need no samples in a step where none turns back or crosses its level.
 
 use super::Statistic;
 use super::refine::{LOBATTO, Sample, integral, peak, root};
 use crate::System;
+use crate::methods::Step;
 use crate::path::{Path, Precision};
 
 /// How far from a piece's end its slope is sampled, as a fraction of the piece.
 const EDGE: f64 = 1e-6;
+
+/// How fast pieces widen. A whole factor could land the samples on one phase of a fast signal.
+const GROWTH: f64 = 2.3;
 
 /// Which statistics of a signal are worth refining.
 #[derive(Clone, Copy, Default)]
@@ -19,6 +24,8 @@ pub struct Needs {
     pub mean: bool,
     /// The level whose upward crossings give the period.
     pub level: Option<f64>,
+    /// Whether the signal is the coordinate of its own index.
+    pub is_coordinate: bool,
 }
 
 impl Needs {
@@ -76,11 +83,39 @@ impl Summary {
         self.records[0].1 + self.records[1].1
     }
 
-    /// Whether a piece's samples are too far from a parabola for them to show its shape.
+    /// Whether a piece's samples are too far from a gentle parabola for them to show its shape. The
+    /// cubic term alone would pass any number of waves that are symmetric about the middle.
     #[inline]
     fn is_unresolved(&self, [a, b, c, d]: [f64; 4]) -> bool {
         let cubic = ((c - b) - LOBATTO * (d - a)).abs();
-        cubic > 0.05 * (self.range() + (d - a).abs()) + 1e-12 * a.abs()
+        let quadratic = ((b + c) - (a + d)).abs();
+        cubic.max(0.1 * quadratic) > 0.05 * (self.range() + (d - a).abs()) + 1e-12 * a.abs()
+    }
+
+    #[inline]
+    fn note_direction(&mut self, rises: bool) {
+        self.turns = (self.turns.0 + u64::from(rises != self.turns.1), rises);
+    }
+
+    /// Whether this is coordinate `i`, and the ends of the step tell all about it.
+    #[inline]
+    fn is_plain(&self, step: &Step, i: usize) -> bool {
+        let crosses = |level| self.last.1 < level && step.x1[i] >= level;
+        self.needs.is_coordinate && !self.needs.level.is_some_and(crosses) && step.is_monotonic(i)
+    }
+
+    /// Takes in a step that [is plain](Self::is_plain).
+    #[inline(always)]
+    fn glide(&mut self, step: &Step, i: usize) {
+        let value = step.x1[i];
+        for (record, signed) in self.records.iter_mut().zip([value, -value]) {
+            if signed > record.1 {
+                *record = (step.t1, signed);
+            }
+        }
+        self.integral += step.integral(i);
+        self.note_direction(value > self.last.1);
+        self.last = (step.t1, value);
     }
 
     /// Takes in a piece, given its four samples and the signal at any time in it.
@@ -111,8 +146,7 @@ impl Summary {
                     let (count, first, _) = self.crossings;
                     self.crossings = (count + 1, if count == 0 { t } else { first }, t);
                 }
-                let rises = above.1 > below.1;
-                self.turns = (self.turns.0 + u64::from(rises != self.turns.1), rises);
+                self.note_direction(above.1 > below.1);
             }
         }
         self.last = last;
@@ -172,12 +206,24 @@ impl<F: FnMut(f64, &[f64], &[f64], &mut [f64])> Tracker<F> {
     }
 
     /// Takes in the latest step up to `end`. The first call takes in the start.
+    #[inline]
     pub fn follow<S: System + ?Sized>(&mut self, path: &mut Path<S>, end: f64) {
+        let (step, summaries) = (&path.step, &mut self.summaries);
+        let Some(width) = &mut self.width else { return self.begin(path) };
+        if end == step.t1 && summaries.iter().enumerate().all(|(i, s)| s.is_plain(step, i)) {
+            summaries.iter_mut().enumerate().for_each(|(i, summary)| summary.glide(step, i));
+            *width = GROWTH * (step.t1 - step.t0);
+        } else {
+            let width = *width;
+            self.sample(path, end, width);
+        }
+    }
+
+    /// Takes in the step by pieces, the first of them about this wide.
+    fn sample<S: System + ?Sized>(&mut self, path: &mut Path<S>, end: f64, width: f64) {
         let mut from = path.step.t0;
         let finest = (1e-5 * (end - from)).max(1e3 * f64::EPSILON * end.abs());
-        let Some(mut width) = self.width.map(|width| width.max(finest)) else {
-            return self.begin(path);
-        };
+        let mut width = width.max(finest);
         // Noise is never resolved.
         let mut budget = 1e4;
         let [b, c, d, other] = &mut self.values;
@@ -212,8 +258,7 @@ impl<F: FnMut(f64, &[f64], &[f64], &mut [f64])> Tracker<F> {
                     other[i]
                 });
             }
-            // Growing by a whole factor could land the samples on one phase of a fast signal.
-            (from, width) = (to, width.max(2.3 * (to - from)));
+            (from, width) = (to, width.max(GROWTH * (to - from)));
         }
         self.width = Some(width);
     }

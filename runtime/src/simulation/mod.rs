@@ -80,7 +80,9 @@ impl Simulation {
             return self.integrate(system, observer, &mut |_, _| {});
         }
         let n = system.coordinates();
-        let needs = vec![Needs { extremes: [true; 2], mean: false, level: Some(0.0) }; n];
+        let needs =
+            Needs { extremes: [true; 2], mean: false, level: Some(0.0), is_coordinate: true };
+        let needs = vec![needs; n];
         let coordinates = |_, x: &[f64], _: &[f64], q: &mut [f64]| q.copy_from_slice(&x[..n]);
         let (mut auditor, mut started) = (Auditor::new(system), false);
         let (summaries, report) =
@@ -127,10 +129,13 @@ impl Simulation {
             follower(path, end);
         });
         let mut summaries = tracker.summaries;
-        let about_mean =
-            |summary: &Summary| Needs { level: summary.level_for_period(), ..Needs::default() };
+        let about_mean = |(summary, needs): (&Summary, &Needs)| Needs {
+            level: summary.level_for_period(),
+            is_coordinate: needs.is_coordinate,
+            ..Needs::default()
+        };
         if summaries.iter().any(|summary| summary.level_for_period().is_some()) {
-            let needs: Vec<Needs> = summaries.iter().map(about_mean).collect();
+            let needs: Vec<Needs> = summaries.iter().zip(needs).map(about_mean).collect();
             let mut tracker = Tracker::new(&needs, &mut signals);
             let again = Self { until: report.t, rows: Rows::Ends, ..self.clone() };
             let mut listener = observer::Muted { observer, t: report.t };

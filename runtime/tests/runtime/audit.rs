@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use eulagrange_runtime::{Audit, Simulation};
+use eulagrange_runtime::{Audit, Method, Simulation};
 
 use crate::systems::{kepler, oscillator};
 use crate::toy::{Toy, scalar};
@@ -25,6 +25,16 @@ fn an_orbit_has_its_period_peak_and_invariants() {
         close(audit.energy.unwrap().absolute, 0.0, 1e-8);
         close(audit.momenta[0].1.absolute, 0.0, 1e-8);
     }
+}
+
+#[test]
+fn a_peak_is_found_in_a_step_that_rises_at_both_ends() {
+    // q = t³ − 3t − 1 rises to 1 at t = −1, falls to −3 at t = 1 and rises again, all in one exact step.
+    let cubic = Toy::line([0.0, 0.0], |t, _, _| 6.0 * t);
+    let simulation = Simulation::until(1.9).starting_at(-1.9, &[-2.159, 7.83]);
+    let q = audit(simulation.method(Method::Rk4 { step: 3.8 }), &cubic).coordinates[0];
+    close(q.peak, -3.0, 1e-12);
+    close(q.peak_time, 1.0, 1e-5);
 }
 
 #[test]

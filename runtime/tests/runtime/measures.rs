@@ -51,9 +51,11 @@ fn a_signal_with_kinks_has_the_period_of_its_mean() {
 
 #[test]
 fn a_signal_may_be_far_faster_than_the_steps() {
-    let wheel = Toy::line([0.0, 50.0], |_, _, _| 0.0);
-    let expected = [1.0, -1.0, (1.0 - 1000f64.cos()) / 1000.0, 1000f64.sin(), TAU / 50.0];
-    check(Simulation::until(20.0), &wheel, |x| x[0].sin(), expected, 1e-8);
+    for speed in (30..70).map(f64::from) {
+        let (wheel, angle) = (Toy::line([0.0, speed], |_, _, _| 0.0), 20.0 * speed);
+        let expected = [1.0, -1.0, (1.0 - angle.cos()) / angle, angle.sin(), TAU / speed];
+        check(Simulation::until(20.0), &wheel, |x| x[0].sin(), expected, 1e-8);
+    }
 }
 
 #[test]

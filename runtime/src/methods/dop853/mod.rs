@@ -5,13 +5,13 @@ mod control;
 pub mod stages;
 mod table;
 
-use super::{Attempt, Breakdown, Stalls, Step, Stepper};
+use super::{Attempt, Breakdown, Stalls, Step, Stepper, Weights};
 use crate::System;
 use crate::motion::{Motion, Rates};
 pub use control::Control;
-use stages::{combine, stage, try_step};
-use table::DENSE;
+use stages::{stage, try_step};
 pub use table::END;
+use table::{A, DENSE};
 
 pub struct Dop853<'a, S: ?Sized> {
     motion: Motion<'a, S>,
@@ -66,12 +66,21 @@ impl<'a, S: System + ?Sized> Dop853<'a, S> {
         stage::<14, f64>(&mut self.motion, (step.t0, h), x0, k, x);
         stage::<15, f64>(&mut self.motion, (step.t0, h), x0, k, x);
         self.evaluations += 3;
-        self.dense.extend((0..n).map(|i| {
-            let high = [0, 1, 2, 3].map(|row| h * combine(&DENSE[row], k, n, i));
-            // These stages may leave the domain of a step that did not; the cubic is left.
-            let high = if high[0].is_finite() { high } else { [0.0; 4] };
-            dense_terms(step.x1[i] - x0[i], h * k[i], h * k[END * n + i], high)
-        }));
+        self.dense.resize(n, [0.0; 7]);
+        for i in 0..n / 2 {
+            let rows = [
+                const { &Weights::new(&DENSE[0], &A) }.difference(h, k, n, i),
+                const { &Weights::new(&DENSE[1], &A) }.difference(h, k, n, i),
+                const { &Weights::new(&DENSE[2], &A) }.difference(h, k, n, i),
+                const { &Weights::new(&DENSE[3], &A) }.difference(h, k, n, i),
+            ];
+            for (half, i) in [i, n / 2 + i].into_iter().enumerate() {
+                let high = rows.map(|row| h * row[half]);
+                // These stages may leave the domain of a step that did not; the cubic is left.
+                let high = if high[0].is_finite() { high } else { [0.0; 4] };
+                self.dense[i] = dense_terms(step.x1[i] - x0[i], h * k[i], h * k[END * n + i], high);
+            }
+        }
     }
 }
 
@@ -87,21 +96,12 @@ fn trial<S: System + ?Sized>(
     x1: &mut [f64],
     rates1: &mut [f64],
 ) -> f64 {
-    macro_rules! sized {
-        ($n:expr) => {{
-            k[..$n].copy_from_slice(&rates0[..$n]);
-            let error = try_step(motion, (t0, t1 - t0), tolerance, &x0[..$n], k, x1);
-            motion.rates(t1, &x1[..$n], &mut rates1[..$n]);
-            if rates1[..$n].iter().all(|rate| rate.is_finite()) { error } else { f64::NAN }
-        }};
-    }
-    // Small systems that are sized at run time get unrolled code too.
-    match motion.system.coordinates() {
-        1 => sized!(2),
-        2 => sized!(4),
-        3 => sized!(6),
-        coordinates => sized!(2 * coordinates),
-    }
+    unrolled!(motion.system, |n| {
+        k[..n].copy_from_slice(&rates0[..n]);
+        let error = try_step(motion, (t0, t1 - t0), tolerance, &x0[..n], k, x1);
+        motion.rates(t1, &x1[..n], &mut rates1[..n]);
+        if rates1[..n].iter().all(|rate| rate.is_finite()) { error } else { f64::NAN }
+    })
 }
 
 impl<S: System + ?Sized> Stepper for Dop853<'_, S> {

@@ -1,36 +1,18 @@
 //! The arithmetic of a DOP853 step, for one trajectory or for lanes of them.
 
-use std::ops::{Add, Div, Mul, Sub};
-
 use super::table::{A, C, END, ERROR_5, WEIGHTS_3};
+use crate::methods::{Number, Weights};
 use crate::motion::Rates;
 
-/// One number, or one for each lane.
-pub trait Number:
-    Copy + From<f64> + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
-{
-    /// The larger of two magnitudes, or NaN if `other` is.
-    fn larger_magnitude(self, other: Self) -> Self;
-}
-
-impl Number for f64 {
-    #[inline(always)]
-    fn larger_magnitude(self, other: f64) -> f64 {
-        if self.abs() > other.abs() { self.abs() } else { other.abs() }
+/// The weights of order 8 less those of order 3.
+const ERROR_3: [f64; END] = {
+    let (mut weights, mut stage) = (WEIGHTS_3, 0);
+    while stage < END {
+        weights[stage] = A[END][stage] - weights[stage];
+        stage += 1;
     }
-}
-
-/// Σ weights\[j\] · k\[j\]\[i\]. It unrolls to the terms whose weights are not zero.
-#[inline(always)]
-pub fn combine<T: Number>(weights: &[f64], k: &[T], n: usize, i: usize) -> T {
-    let mut sum = T::from(weights[0]) * k[i];
-    for j in 1..weights.len() {
-        if weights[j] != 0.0 {
-            sum = sum + T::from(weights[j]) * k[j * n + i];
-        }
-    }
-    sum
-}
+    weights
+};
 
 /// Computes stage `I` of a step of length `h` from `(t, x0)` into `k`, using `x` for its state.
 #[inline(always)]
@@ -43,12 +25,7 @@ pub fn stage<const I: usize, T: Number>(
 ) {
     let n = x0.len();
     let (earlier, rates) = k[..(I + 1) * n].split_at_mut(I * n);
-    let (older, newest) = (&A[I][..I - 1], h * T::from(A[I][I - 1]));
-    for i in 0..n {
-        // All but the newest term is ready while the stage before is still being computed.
-        let known = if I == 1 { x0[i] } else { x0[i] + h * combine(older, earlier, n, i) };
-        x[i] = known + newest * earlier[(I - 1) * n + i];
-    }
+    const { &Weights::new(A[I], &A) }.advance(C[I], h, x0, earlier, x);
     motion.rates(t + h * T::from(C[I]), &x[..n], rates);
 }
 
@@ -70,18 +47,21 @@ pub fn try_step<T: Number>(
         ($($i:literal)*) => { $(stage::<$i, T>(motion, (t, h), x0, k, x1);)* };
     }
     stages!(1 2 3 4 5 6 7 8 9 10 11);
+    const { &Weights::new(A[END], &A) }.advance(1.0, h, x0, k, x1);
     let one = T::from(1.0);
     // The start keeps 0/0 from a system at rest.
     let (mut fifth, mut third) = (T::from(0.0), T::from(1e-290));
-    for i in 0..n {
-        let slope = combine(A[END], k, n, i);
-        x1[i] = x0[i] + h * slope;
-        let weight = one / (one + x0[i].larger_magnitude(x1[i]));
-        let error_5 = combine(&ERROR_5, k, n, i) * weight;
-        let error_3 = (slope - combine(&WEIGHTS_3, k, n, i)) * weight;
-        fifth = fifth + error_5 * error_5;
-        third = third + error_3 * error_3;
+    for i in 0..n / 2 {
+        let errors_5 = const { &Weights::new(&ERROR_5, &A) }.difference(h, k, n, i);
+        let errors_3 = const { &Weights::new(&ERROR_3, &A) }.difference(h, k, n, i);
+        for half in 0..2 {
+            let entry = half * (n / 2) + i;
+            let weight = one / (one + x0[entry].larger_magnitude(x1[entry]));
+            let (error_5, error_3) = (errors_5[half] * weight, errors_3[half] * weight);
+            fifth = error_5.times_plus(error_5, fifth);
+            third = error_3.times_plus(error_3, third);
+        }
     }
     let scale = h * h * T::from(1.0 / (tolerance * tolerance * n as f64));
-    scale * fifth * (fifth / (fifth + T::from(0.01) * third))
+    scale * fifth * (fifth / T::from(0.01).times_plus(third, fifth))
 }
