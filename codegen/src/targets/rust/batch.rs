@@ -67,6 +67,10 @@ pub fn lanes() -> TokenStream {
                 eulagrange_runtime::Lanes::select_le(a, b, then, otherwise)
             }
             #[inline(always)]
+            fn mul_add(self, a: Self, b: Self) -> Self {
+                Self::from_fn(|lane| fused(self.0[lane], a.0[lane], b.0[lane]))
+            }
+            #[inline(always)]
             fn sin_cos(self) -> (Self, Self) {
                 let (sines, cosines) = sin_cos_each(self.0);
                 (Self(sines), Self(cosines))

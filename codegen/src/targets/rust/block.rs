@@ -59,6 +59,10 @@ pub struct Block<'a> {
     params: &'a Params<'a>,
     /// The constants' names, if they are fields.
     fields: Option<&'a [String]>,
+    /// Whether sums of products become `mul_add`.
+    fuses: bool,
+    /// The [depth](Self::depth) of each local, if so.
+    depths: FxHashMap<String, usize>,
     statements: Vec<Stmt>,
     sources: BTreeSet<Source>,
     locals: Vec<String>,
@@ -67,10 +71,12 @@ pub struct Block<'a> {
 }
 
 impl<'a> Block<'a> {
-    pub fn new(params: &'a Params, fields: Option<&'a [String]>) -> Self {
+    pub fn new(params: &'a Params, fields: Option<&'a [String]>, fuses: bool) -> Self {
         Self {
             params,
             fields,
+            fuses,
+            depths: FxHashMap::default(),
             statements: Vec::new(),
             sources: BTreeSet::new(),
             locals: Vec::new(),
@@ -92,6 +98,9 @@ impl<'a> Block<'a> {
         }
         for statement in code {
             let known = self.locals.len();
+            if self.fuses {
+                self.note_depths(statement);
+            }
             match statement {
                 Statement::Let(name, value) => {
                     let value = self.expression(value);
@@ -127,6 +136,18 @@ impl<'a> Block<'a> {
             || quote!(#[allow(clippy::eq_op, reason = "it tells finite numbers from the others")]),
         );
         (self.sources, parse_quote!(#names #numbers #operands), statements)
+    }
+
+    fn note_depths(&mut self, statement: &Statement) {
+        match statement {
+            Statement::Let(name, value) => _ = self.depths.insert(name.clone(), self.depth(value)),
+            Statement::SinCos(angles) => {
+                for Angle { angle, sin, cos } in angles {
+                    let depth = SLOW + self.depth(angle);
+                    self.depths.extend(sin.iter().chain(cos).map(|name| (name.clone(), depth)));
+                }
+            }
+        }
     }
 
     fn bind(&mut self, name: &str, value: Expr) {
@@ -171,6 +192,9 @@ impl<'a> Block<'a> {
             Expression::Neg(operand) => syntax::negative(self.expression(operand)),
             Expression::Binary(operator, operands) => {
                 let [left, right] = &**operands;
+                if let Some(fused) = self.mul_add(*operator, left, right) {
+                    return fused;
+                }
                 self.equal_operands |=
                     matches!(operator, Operator::Sub | Operator::Div) && left == right;
                 let operator = match operator {
@@ -198,6 +222,58 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// A sum or difference as `mul_add`, if one side is a product. Where that is not fused, it rounds
+    /// as the plain form does.
+    fn mul_add(
+        &mut self,
+        operator: Operator,
+        left: &Expression,
+        right: &Expression,
+    ) -> Option<Expr> {
+        let subtracts = match operator {
+            Operator::Add if self.fuses => false,
+            Operator::Sub if self.fuses => true,
+            _ => return None,
+        };
+        let (factor, other, term) = match (factors(left), factors(right)) {
+            // Of two products, the one that is ready last gains most.
+            (Some([a, b]), other) if other.is_none() || self.depth(left) >= self.depth(right) => {
+                (a, self.signed(b, false), self.signed(right, subtracts))
+            }
+            (_, Some([a, b])) => (a, self.signed(b, subtracts), self.signed(left, false)),
+            _ => return None,
+        };
+        Some(method(self.receiver(factor), "mul_add", [other, term]))
+    }
+
+    /// About how many operations must run one after another for `expression`.
+    fn depth(&self, expression: &Expression) -> usize {
+        let deepest = |all: &[Expression]| all.iter().map(|e| self.depth(e)).max().unwrap_or(0);
+        match expression {
+            Expression::Number(_) | Expression::Read(..) | Expression::Scratch(_) => 0,
+            Expression::Local(name) => self.depths.get(name).copied().unwrap_or(0),
+            Expression::Bracket(inner) | Expression::Neg(inner) => self.depth(inner),
+            Expression::Call(_, operand) => SLOW + self.depth(operand),
+            Expression::Binary(Operator::Div, operands)
+            | Expression::Pow(operands)
+            | Expression::Atan2(operands) => SLOW + deepest(&**operands),
+            Expression::Binary(_, operands) | Expression::Fallback(operands) => {
+                1 + deepest(&**operands)
+            }
+            Expression::Select(_, operands) => 1 + deepest(&**operands),
+        }
+    }
+
+    /// `expression` or its negative, as an argument.
+    fn signed(&mut self, expression: &Expression, negated: bool) -> Expr {
+        match (bare(expression), negated) {
+            (expression, false) => self.expression(expression),
+            (Expression::Neg(operand), true) => self.expression(bare(operand)),
+            (Expression::Number(number), true) => self.expression(&Expression::Number(-number)),
+            (expression, true) => syntax::negative(self.receiver(expression)),
+        }
+    }
+
     fn read(&mut self, source: Source, element: usize) -> Expr {
         self.sources.insert(source);
         let array = path(&[argument(source)]);
@@ -217,8 +293,21 @@ impl<'a> Block<'a> {
     fn receiver(&mut self, expression: &Expression) -> Expr {
         let whole = expression.rank() == Rank::Atom || matches!(expression, Expression::Number(_));
         let expression = self.expression(expression);
+        let whole = whole || matches!(expression, Expr::MethodCall(_));
         if whole { expression } else { syntax::bracket(expression) }
     }
+}
+
+/// How many products take as long as a division or a function.
+const SLOW: usize = 5;
+
+fn factors(expression: &Expression) -> Option<&[Expression; 2]> {
+    if let Expression::Binary(Operator::Mul, factors) = expression { Some(factors) } else { None }
+}
+
+/// `expression` without its brackets.
+fn bare(expression: &Expression) -> &Expression {
+    if let Expression::Bracket(inner) = expression { inner } else { expression }
 }
 
 /// Numbers that matrices are full of.

@@ -66,6 +66,9 @@ fn float(name: &str, constant: TokenStream, one: TokenStream, each: TokenStream)
             #[inline(always)]
             fn from_f64(value: f64) -> Self { #constant }
             #(#selects)*
+            #[cfg(target_feature = "fma")]
+            #[inline(always)]
+            fn mul_add(self, a: Self, b: Self) -> Self { #float::mul_add(self, a, b) }
             #[inline(always)]
             fn sin_cos(self) -> (Self, Self) { #one }
             #[inline(always)]

@@ -41,6 +41,12 @@ pub trait Real:
     /// The angle of the point (`x`, `self`).
     fn atan2(self, x: Self) -> Self;
 
+    /// `self * a + b`. The floats round it once if the build's target has an instruction for that.
+    #[inline(always)]
+    fn mul_add(self, a: Self, b: Self) -> Self {
+        self * a + b
+    }
+
     /// `then` where `a < b`, else `otherwise`.
     #[inline(always)]
     fn select_lt(a: Self, b: Self, then: Self, otherwise: Self) -> Self {

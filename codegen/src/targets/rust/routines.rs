@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use syn::{Expr, ImplItemFn, Stmt, parse_quote};
+use syn::{Attribute, Expr, ImplItemFn, Stmt, parse_quote};
 
 use super::block::{Block, Finished, RESERVED, number};
 use super::params::Params;
@@ -24,9 +24,14 @@ const PART_OPERATIONS: usize = 200;
 /// More constants than these are kept in an array, since rustc finds a field by going through all.
 const MAX_FIELDS: usize = 200;
 
-/// Whether to offer `tape` for inlining.
-pub fn is_short(tape: &Tape) -> bool {
-    tape.operations() <= 300
+/// How to inline the routine in this role. An integrator keeps its stages in registers only around an
+/// inlined right-hand side, but makes some twenty copies of it.
+pub fn inlining(role: Option<Role>, tape: &Tape) -> Option<Attribute> {
+    match (role, tape.operations()) {
+        (Some(Role::Rhs | Role::DefaultInputs), ..=80) => Some(parse_quote!(#[inline(always)])),
+        (_, ..=300) => Some(parse_quote!(#[inline])),
+        _ => None,
+    }
 }
 
 /// A method that runs a tape.
@@ -217,8 +222,8 @@ impl<'a> Routines<'a> {
         let mut function: ImplItemFn = parse_quote!(#head fn #name(#(#arguments),*) -> #result {});
         if parts.len() == 1 && job.role.is_some_and(|role| self.inlined.contains(&role)) {
             function.attrs.push(parse_quote!(#[inline(always)]));
-        } else if is_short(job.tape) {
-            function.attrs.push(parse_quote!(#[inline]));
+        } else {
+            function.attrs.extend(inlining(job.role, job.tape));
         }
         function.attrs.extend(allows);
         function.block.stmts = statements;
@@ -236,8 +241,11 @@ impl<'a> Routines<'a> {
         naming.body(job.tape, part, results)
     }
 
-    fn block(&self) -> Block<'_> {
-        Block::new(self.params, self.fields())
+    /// Only the right-hand side is fused, and not where it must branch just as the switches say.
+    fn block(&self, job: &Job) -> Block<'_> {
+        let switches = self.program.routines.get(&Role::Switches);
+        let is_smooth = switches.is_none_or(|switches| switches.tape.results.is_empty());
+        Block::new(self.params, self.fields(), job.role == Some(Role::Rhs) && is_smooth)
     }
 
     fn whole(&self, signature: &Signature, job: &Job, part: &Part) -> Block<'_> {
@@ -250,7 +258,7 @@ impl<'a> Routines<'a> {
             *result = value.clone();
             statements.pop();
         }
-        let mut block = self.block();
+        let mut block = self.block(job);
         block.write(&statements, []);
         // A local `zero` or `one` would be bound only to be returned.
         if let ([], &[Expression::Number(only @ (0.0 | 1.0))]) =
@@ -311,7 +319,7 @@ impl<'a> Routines<'a> {
                 };
                 (place, value)
             });
-            let mut block = self.block();
+            let mut block = self.block(job);
             block.write(&body.statements, stores.chain(results));
             let (read, allows, code) = block.finish();
 

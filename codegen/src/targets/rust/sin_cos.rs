@@ -31,29 +31,47 @@ pub const COSINE: [f64; 6] = [
     -1.1382614868556325e-11,
 ];
 
+/// `a * b + c`, rounded once if the build's target has an instruction for that.
+#[inline(always)]
+fn fused(a: f64, b: f64, c: f64) -> f64 {
+    if cfg!(target_feature = "fma") { a.mul_add(b, c) } else { a * b + c }
+}
+
 /// For |r| ≤ π/4. Estrin's scheme keeps the chain of dependent operations short.
 #[inline(always)]
 fn near_zero(r: f64) -> (f64, f64) {
     let r2 = r * r;
     let r4 = r2 * r2;
-    let series =
-        |c: [f64; 6]| c[0] + c[1] * r2 + r4 * (c[2] + c[3] * r2) + r4 * r4 * (c[4] + c[5] * r2);
-    (r + r * r2 * series(SINE), 1.0 - (0.5 * r2 - r4 * series(COSINE)))
+    (
+        fused(r * r2, series(SINE, r2, r4), r),
+        fused(r4, series(COSINE, r2, r4), fused(-0.5, r2, 1.0)),
+    )
+}
+
+#[inline(always)]
+fn series(c: [f64; 6], r2: f64, r4: f64) -> f64 {
+    let high = fused(r4, fused(c[5], r2, c[4]), fused(c[3], r2, c[2]));
+    fused(r4, high, fused(c[1], r2, c[0]))
 }
 
 /// Without a branch. The flag fails for angles that are huge, not finite, or very near a multiple of
 /// π/2.
 #[inline(always)]
 fn by_quadrant(angle: f64) -> (f64, f64, bool) {
-    let rounded = angle * core::f64::consts::FRAC_2_PI + ROUND;
+    let rounded = fused(angle, core::f64::consts::FRAC_2_PI, ROUND);
     let (turns, quadrant) = (rounded - ROUND, rounded.to_bits());
-    let rest = angle - turns * QUARTER_TURN[0] - turns * QUARTER_TURN[1];
+    let rest = fused(-turns, QUARTER_TURN[1], fused(-turns, QUARTER_TURN[0], angle));
     let (sin, cos) = near_zero(rest);
     let (sin, cos) = (sin.to_bits(), cos.to_bits());
     let swap = (sin ^ cos) & (quadrant & 1).wrapping_neg();
     let sin = sin ^ swap ^ ((quadrant & 2) << 62);
     let cos = cos ^ swap ^ ((quadrant.wrapping_add(1) & 2) << 62);
     (f64::from_bits(sin), f64::from_bits(cos), angle.abs() <= rest.abs() * MAX_CANCELLATION)
+}
+
+#[inline(always)]
+fn is_small(angle: f64) -> bool {
+    angle.abs() < core::f64::consts::FRAC_PI_4
 }
 
 #[cold]
@@ -65,11 +83,17 @@ fn carefully(angle: f64) -> (f64, f64) {
     }
 }
 
-/// The sine and cosine of any angle, each within 2 ulp.
+/// The sine and cosine of any angle, each within 2 ulp. The short paths for angles up to 135° give
+/// the same numbers as the long one.
 #[inline(always)]
 pub fn sin_cos(angle: f64) -> (f64, f64) {
-    if angle.abs() < core::f64::consts::FRAC_PI_4 {
+    if is_small(angle) {
         return near_zero(angle);
+    }
+    let rest = QUARTER_TURN[0] - angle.abs() + QUARTER_TURN[1];
+    if rest.abs() < 0.785 && rest.abs() > 1e-6 {
+        let (cos, sin) = near_zero(rest);
+        return (sin.copysign(angle), cos);
     }
     match by_quadrant(angle) {
         (sin, cos, true) => (sin, cos),
@@ -92,11 +116,22 @@ pub fn sin_cos_each<const N: usize>(angles: [f64; N]) -> ([f64; N], [f64; N]) {
 /// A short loop compiles to SIMD only if it fills whole registers, so the last angles are repeated.
 #[inline(always)]
 fn in_lanes<const N: usize, const LANES: usize>(angles: [f64; N]) -> ([f64; N], [f64; N]) {
+    let (mut padded, mut small) = ([0.0; LANES], true);
+    for (i, angle) in padded.iter_mut().enumerate() {
+        *angle = angles[if i < N { i } else { i + N - LANES }];
+        small &= is_small(*angle);
+    }
     let (mut sines, mut cosines, mut accurate) = ([0.0; LANES], [0.0; LANES], true);
-    for i in 0..LANES {
-        let (sin, cos, flag) = by_quadrant(angles[if i < N { i } else { i + N - LANES }]);
-        (sines[i], cosines[i]) = (sin, cos);
-        accurate &= flag;
+    if small {
+        for i in 0..LANES {
+            (sines[i], cosines[i]) = near_zero(padded[i]);
+        }
+    } else {
+        for i in 0..LANES {
+            let (sin, cos, flag) = by_quadrant(padded[i]);
+            (sines[i], cosines[i]) = (sin, cos);
+            accurate &= flag;
+        }
     }
     if !accurate {
         return each_carefully(angles);

@@ -73,7 +73,7 @@ pub fn call(function: &str, arguments: impl IntoIterator<Item = Expr>) -> Expr {
     Expr::Call(syn::ExprCall { attrs: Vec::new(), func, paren_token: Default::default(), args })
 }
 
-pub fn method(receiver: Expr, name: &str, argument: Option<Expr>) -> Expr {
+pub fn method(receiver: Expr, name: &str, arguments: impl IntoIterator<Item = Expr>) -> Expr {
     Expr::MethodCall(syn::ExprMethodCall {
         attrs: Vec::new(),
         receiver: Box::new(receiver),
@@ -81,7 +81,7 @@ pub fn method(receiver: Expr, name: &str, argument: Option<Expr>) -> Expr {
         method: ident(name),
         turbofish: None,
         paren_token: Default::default(),
-        args: argument.into_iter().collect(),
+        args: arguments.into_iter().collect(),
     })
 }
 

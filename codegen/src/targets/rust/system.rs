@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Item;
 
-use super::routines::{Routines, is_short};
+use super::routines::{Routines, inlining};
 use super::syntax::{count, ident, items};
 use crate::program::{ConstraintRow, Program, Role, Source};
 use crate::targets::interface::{Returns, argument, methods};
@@ -115,7 +115,7 @@ fn call(program: &Program, role: Role, name: &str, inherent: &str, rank: usize) 
         })
         .unzip();
     let (name, inherent) = (ident(name), ident(inherent));
-    let inline = is_short(&program.routines[&role].tape).then(|| quote!(#[inline]));
+    let inline = inlining(Some(role), &program.routines[&role].tape);
     let value = quote!(self.#inherent(#(#passed),*));
     let numbers = match rank {
         0 => return quote!(#inline fn #name(&self, #(#declared),*) -> Option<f64> { Some(#value) }),

@@ -45,8 +45,13 @@ pub fn prepare(program: &Program, sample: &Sample, convert: &str) -> String {
 }
 
 /// Checks every method of `programs`, each in a module of its own.
-fn conforms(programs: &[Program], convert: &str, tolerance: f64, round: fn(f64) -> f64) {
-    let project = Project::new();
+fn conforms(
+    project: Project,
+    programs: &[Program],
+    convert: &str,
+    tolerance: f64,
+    round: fn(f64) -> f64,
+) {
     let (mut modules, mut main, mut expected) = (String::new(), String::new(), Vec::new());
     for program in programs {
         project.write(&program.name, &print(program, Options::default()));
@@ -71,13 +76,19 @@ fn conforms(programs: &[Program], convert: &str, tolerance: f64, round: fn(f64) 
 
 #[test]
 fn f64_equals_the_interpreter() {
-    conforms(&fixtures::all(), "|x: f64| x", 1e-13, |x| x);
+    conforms(Project::new(), &fixtures::all(), "|x: f64| x", 1e-13, |x| x);
+}
+
+#[test]
+#[ignore = "needs an x86 processor with FMA"]
+fn fused_f64_equals_it_too() {
+    conforms(Project::fused(), &fixtures::all(), "|x: f64| x", 1e-13, |x| x);
 }
 
 #[test]
 fn f32_equals_it_to_single_precision() {
     let programs = [fixtures::names(), fixtures::circle()];
-    conforms(&programs, "|x: f64| x as f32", 1e-5, |x| f64::from(x as f32));
+    conforms(Project::new(), &programs, "|x: f64| x as f32", 1e-5, |x| f64::from(x as f32));
 }
 
 /// Also shows that the provided methods of `Real` are right, and that modules can share it.

@@ -2,11 +2,16 @@
 
 use std::process::Command;
 
-pub struct Project(tempfile::TempDir);
+pub struct Project(tempfile::TempDir, &'static [&'static str]);
 
 impl Project {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), &[])
+    }
+
+    /// One that is built for a target with fused multiply-adds.
+    pub fn fused() -> Self {
+        Self(tempfile::tempdir().unwrap(), &["-Ctarget-feature=+fma"])
     }
 
     pub fn write(&self, name: &str, source: &str) -> &Self {
@@ -18,6 +23,7 @@ impl Project {
     pub fn attempt(&self, compiler: &str, flags: &[&str]) -> Result<String, String> {
         let mut command = Command::new(compiler);
         command.args(["main.rs", "--check-cfg=cfg(feature, values())", "-Dwarnings"]).args(flags);
+        command.args(self.1);
         self.output(command)
     }
 

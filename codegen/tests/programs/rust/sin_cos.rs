@@ -2,9 +2,11 @@
 
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
+use eulagrange_codegen::targets::rust::{Options, print_real};
 use num_bigint::BigInt;
 use num_traits::{FromPrimitive, ToPrimitive, Zero};
 
+use super::project::Project;
 pub use super::system::real::Real;
 
 /// Binary places of the reference.
@@ -52,15 +54,20 @@ pub fn hard_angles() -> Vec<f64> {
         ]);
     }
     angles.extend((1..100).map(|turns| f64::from(turns) * FRAC_PI_2));
+    // Where one path hands over to the next.
+    for edge in
+        [FRAC_PI_4, FRAC_PI_2 - 0.785, FRAC_PI_2 - 1e-6, FRAC_PI_2 + 1e-6, FRAC_PI_2 + 0.785]
+    {
+        angles.extend([edge.next_down(), edge, edge.next_up()].iter().flat_map(|&a| [a, -a]));
+    }
     angles
 }
 
-#[test]
-fn both_are_within_two_ulp() {
+/// Checks the sines and cosines of the hard angles.
+fn assert_within_two_ulp(pairs: impl Iterator<Item = (f64, f64)>) {
     let half_pi = half_pi();
     let mut worst = 0f64;
-    for angle in hard_angles() {
-        let (sin, cos) = Real::sin_cos(angle);
+    for (angle, (sin, cos)) in hard_angles().into_iter().zip(pairs) {
         for (found, exact) in [sin, cos].into_iter().zip(reference(angle, &half_pi)) {
             let rounded = exact.to_f64().unwrap().abs();
             let ulps =
@@ -70,6 +77,34 @@ fn both_are_within_two_ulp() {
         }
     }
     println!("at worst {worst:.2} ulp");
+}
+
+#[test]
+fn both_are_within_two_ulp() {
+    assert_within_two_ulp(hard_angles().into_iter().map(Real::sin_cos));
+}
+
+#[test]
+#[ignore = "needs an x86 processor with FMA"]
+fn fused_they_are_within_two_ulp_and_the_same_on_every_path() {
+    let angles = hard_angles();
+    let main = format!(
+        "mod real; use real::Real; static ANGLES: [f64; {}] = {angles:?};
+        fn main() {{
+            for angle in ANGLES {{
+                let (sin, cos) = Real::sin_cos(angle);
+                let (sines, cosines) = Real::sin_cos_each([angle, 3.0]);
+                assert_eq!((sin, cos), (sines[0], cosines[0]));
+                println!(\"{{sin:?}} {{cos:?}}\");
+            }}
+        }}",
+        angles.len()
+    );
+    let project = Project::fused();
+    project.write("real", &print_real(Options::default())).write("main", &main);
+    let lines = project.run("2024");
+    assert_eq!(lines.len(), angles.len());
+    assert_within_two_ulp(lines.iter().map(|line| (line[0], line[1])));
 }
 
 #[test]
