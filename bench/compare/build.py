@@ -53,6 +53,17 @@ def compile_rust(source: Path, folder: Path) -> Cost:
 
 
 @cache
+def build_crate(name: str, *flags: str) -> Path:
+    """The library of one of the benchmark's own crates."""
+    manifest, target = BENCH / name / "Cargo.toml", WORK / "cargo"
+    # The product's own versions of every dependency.
+    shutil.copy(BENCH.parent / "Cargo.lock", manifest.parent)
+    options = ["--release", "--manifest-path", str(manifest), "--target-dir", str(target)]
+    run(["cargo", "build", *options], RUSTFLAGS=" ".join(flags))
+    return target / f"release/lib{name}.so"
+
+
+@cache
 def processor() -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     names = [line.split(":")[1].strip() for line in lines if line.startswith("model name")]

@@ -1,23 +1,16 @@
 """Our integrators on the checked-in generated code, through the crate in bench/integrate."""
 
 import ctypes
-import shutil
 import time
 from functools import cache, partial
 
-from .build import BENCH, WORK
+from .build import build_crate
 from .integrators import DURATION, Run, States
-from .process import run
 
 
 @cache
 def library() -> ctypes.CDLL:
-    manifest, target = BENCH / "integrate/Cargo.toml", WORK / "cargo"
-    # The product's own versions of every dependency.
-    shutil.copy(BENCH.parent / "Cargo.lock", manifest.parent)
-    options = ["--release", "--manifest-path", str(manifest), "--target-dir", str(target)]
-    run(["cargo", "build", *options], RUSTFLAGS="-Ctarget-cpu=native")
-    return ctypes.CDLL(str(target / "release/libintegrate.so"))
+    return ctypes.CDLL(str(build_crate("integrate", "-Ctarget-cpu=native")))
 
 
 def trajectories(function: str, tolerance: float, starts: States) -> tuple[float, States]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import ours
 from ..build import NATIVE, cached, compile_c, compile_rust
@@ -56,10 +55,11 @@ class Contender:
 
     name: str
     library: Path
-    parameters: NDArray[np.float64]
-    states: NDArray[np.float64]
+    workload: Workload
 
     def __post_init__(self) -> None:
+        self.parameters = np.array(self.workload.parameters, dtype=np.float64)
+        self.states = np.random.default_rng(1).uniform(-1.5, 1.5, (STATES, 2 * self.workload.size))
         source = NATIVE / "harness.c"
         harness = cached("harness", [source], lambda out: compile_c(source, out))
         self.time_passes = ctypes.CDLL(str(harness)).time_passes
@@ -93,9 +93,7 @@ def difference(contender: Contender, reference: Contender) -> float:
 def rows(binary: Path | None, workload: Workload) -> Iterator[list[str]]:
     libraries = [("Eulagrange", ours.library(binary, workload))] if binary else []
     libraries += peers(workload)
-    parameters = np.array(workload.parameters, dtype=np.float64)
-    states = np.random.default_rng(1).uniform(-1.5, 1.5, (STATES, 2 * workload.size))
-    contenders = [Contender(name, library, parameters, states) for name, library in libraries]
+    contenders = [Contender(name, library, workload) for name, library in libraries]
     differences = [difference(contender, contenders[0]) for contender in contenders]
     times = best_of(ROUNDS, [contender.nanoseconds for contender in contenders])
     results = list(zip(times, differences, [name for name, _ in libraries], strict=True))

@@ -106,7 +106,9 @@ def report(with_ours: bool) -> None:
         f"The groove for {DURATION:g} s",
         "Each contender runs at its loosest tolerance whose final error, the median over starts"
         " within 10 % of model 1's, meets the goal. The reference is heyoka in extended precision."
-        f" Best of {ROUNDS} interleaved rounds; nobody checks requirements.",
+        f" Best of {ROUNDS} interleaved rounds. Ours is DOP853 on the derived equations, heyoka's a"
+        " Taylor method on equations solved by hand. Both are built for this processor, and give"
+        " final states only: nobody checks the requirement or takes an audit.",
         ["Race, goal", "Contender", "µs a trajectory", "Ratio", "Target", "Tolerance", "Error"],
         [row for race in races() for row in rows(race, with_ours)],
     )

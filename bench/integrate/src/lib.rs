@@ -21,7 +21,7 @@ impl System for Groove {
         groove::NQ
     }
 
-    #[inline]
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], rates: &mut [f64]) {
         System::rhs(&self.0, t, x, u, rates);
     }
