@@ -94,10 +94,11 @@ impl Vectors<'_, '_> {
     fn near_zero(&mut self, r: Value) -> [Value; 2] {
         let r2 = self.0.ins().fmul(r, r);
         let (r3, r4) = (self.0.ins().fmul(r, r2), self.0.ins().fmul(r2, r2));
+        let r8 = self.0.ins().fmul(r4, r4);
         let [sine, cosine] = [SINE, COSINE].map(|c| {
             let [low, middle, high] = [0, 2, 4].map(|i| self.line(c[i], c[i + 1], r2));
-            let sum = self.add_product(middle, r4, high);
-            self.add_product(low, r4, sum)
+            let sum = self.add_product(low, r4, middle);
+            self.add_product(sum, r8, high)
         });
         let parabola = self.line(1.0, -0.5, r2);
         [self.add_product(r, r3, sine), self.add_product(parabola, r4, cosine)]

@@ -50,8 +50,8 @@ fn near_zero(r: f64) -> (f64, f64) {
 
 #[inline(always)]
 fn series(c: [f64; 6], r2: f64, r4: f64) -> f64 {
-    let high = fused(r4, fused(c[5], r2, c[4]), fused(c[3], r2, c[2]));
-    fused(r4, high, fused(c[1], r2, c[0]))
+    let low = fused(r4, fused(c[3], r2, c[2]), fused(c[1], r2, c[0]));
+    fused(r4 * r4, fused(c[5], r2, c[4]), low)
 }
 
 /// Without a branch. The flag fails for angles that are huge, not finite, or very near a multiple of
