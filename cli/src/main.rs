@@ -11,7 +11,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use commands::{check, completions, eval, generate, modes, new, simulate, sweep, view};
+use commands::{
+    check, completions, derive, diff, eval, generate, modes, new, simulate, sweep, view,
+};
 use outcome::Fault;
 
 /// Equations of motion from energies: derived, checked, integrated and printed as code
@@ -36,11 +38,9 @@ struct Cli {
 enum Command {
     New(new::Args),
     Check(check::Args),
-    #[cfg(feature = "derive")]
-    Derive(commands::derive::Args),
+    Derive(derive::Args),
     Eval(eval::Args),
-    #[cfg(feature = "derive")]
-    Diff(commands::diff::Args),
+    Diff(diff::Args),
     Simulate(simulate::Args),
     Generate(generate::Args),
     Sweep(sweep::Args),
@@ -50,15 +50,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    #[cfg(feature = "derive")]
     eulagrange_codegen::worker::serve_if_asked();
     let outcome = match Cli::parse().command {
         Command::New(args) => args.run(),
         Command::Check(args) => args.run(),
-        #[cfg(feature = "derive")]
         Command::Derive(args) => args.run(),
         Command::Eval(args) => args.run(),
-        #[cfg(feature = "derive")]
         Command::Diff(args) => args.run(),
         Command::Simulate(args) => args.run(),
         Command::Generate(args) => args.run(),

@@ -1,20 +1,23 @@
-//! Equations → one optimized [`Program`](program::Program) → printed per target, or run.
+//! Rust code for the equations of motion of a model file, from a build script: see [`build`].
+//!
+//! The rest serves the `eulagrange` command, and may change: a model is optimized once into a
+//! `Program`, which each target prints and a `Machine` runs.
 
-#[cfg(feature = "derive")]
 pub mod build;
-#[cfg(feature = "derive")]
-mod files;
-#[cfg(feature = "derive")]
-mod optimize;
+#[doc(hidden)]
 pub mod program;
-#[cfg(feature = "derive")]
+#[doc(hidden)]
 pub mod review;
+#[doc(hidden)]
 pub mod run;
+#[doc(hidden)]
 pub mod targets;
-#[cfg(feature = "derive")]
+#[doc(hidden)]
 pub mod worker;
 
+mod files;
+mod optimize;
 mod schedule;
 
-#[cfg(feature = "derive")]
+#[doc(hidden)]
 pub use optimize::compile;

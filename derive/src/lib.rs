@@ -8,6 +8,8 @@
 //!
 //! All algebra runs on one thread of this process, after it has [queued](queue) for its turn. A
 //! process that derives must not also wait for a child that does.
+//!
+//! This crate serves the rest of Eulagrange, and its items may change.
 
 mod algebra;
 mod compare;
@@ -25,9 +27,9 @@ use eulagrange_language::{Diagnostic, Model, Pair};
 pub use algebra::queue;
 pub use compare::{Comparison, Difference, Item, TermKind, Verdict, Witness};
 pub use graph::{Graph, LEAST_SQUARE, Leaf, Node, Op, Test};
-pub use mechanics::RowKind;
+pub use mechanics::ConstraintRow;
 pub use report::{Formula, Linearization, Report};
-pub use routines::{Cost, Equations, Layout, Role};
+pub use routines::{Cost, Equations, Layout, Role, Source};
 
 /// Derives and solves a model's equations, choosing among their forms by `cost`.
 pub fn derive(model: &Model, cost: Cost) -> Result<Equations, Vec<Diagnostic>> {

@@ -1,4 +1,6 @@
 //! The model language: text → syntax → checked [`Model`]. Knows no calculus and runs no algebra.
+//!
+//! This crate serves the rest of Eulagrange, and its items may change.
 
 mod check;
 mod files;

@@ -14,6 +14,8 @@
 //! };
 //! assert!(plot.figure().svg().contains("theta (rad)"));
 //! ```
+//!
+//! This crate serves the rest of Eulagrange, and its items may change.
 
 mod axis;
 mod figure;

@@ -2,9 +2,7 @@
 
 pub mod check;
 pub mod completions;
-#[cfg(feature = "derive")]
 pub mod derive;
-#[cfg(feature = "derive")]
 pub mod diff;
 pub mod eval;
 pub mod generate;

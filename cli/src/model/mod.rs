@@ -85,7 +85,9 @@ impl Loaded {
 
     /// Derives the equations of motion.
     pub fn program(&self) -> Result<Program, Fault> {
-        crate::worker::program(&self.model).map_err(|errors| Fault::within(&self.sources, &errors))
+        crate::worker::worker()
+            .compile(&self.model)
+            .map_err(|errors| Fault::within(&self.sources, &errors))
     }
 }
 

@@ -35,3 +35,15 @@ pub fn progress(doing: &'static str, length: usize) -> ProgressBar {
         .with_message(doing)
         .with_finish(ProgressFinish::AndClear)
 }
+
+/// Like [`progress`], for work of unknown length.
+pub fn spinner(doing: &'static str) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{msg} {spinner} {elapsed}").expect("the template is valid");
+    let spinner = ProgressBar::new_spinner()
+        .with_style(style)
+        .with_message(doing)
+        .with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(std::time::Duration::from_millis(200));
+    spinner
+}

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::harness::{Folder, Run};
 
 fn diff(model: &str, arguments: &[&str]) -> Run {
-    let model = format!("{}/../models/{model}", env!("CARGO_MANIFEST_DIR"));
+    let model = format!("{}/models/{model}", env!("CARGO_MANIFEST_DIR"));
     Run::of(Folder::new().command("diff").arg(model).args(arguments))
 }
 
@@ -108,7 +108,7 @@ fn the_wheels_equations() {
 #[test]
 fn the_arcs_equations_in_all_stages() {
     for stage in 1..=4 {
-        let printed = format!("{}/../models/printed/arc{stage}.mech", env!("CARGO_MANIFEST_DIR"));
+        let printed = format!("{}/models/printed/arc{stage}.mech", env!("CARGO_MANIFEST_DIR"));
         let comparison = verdicts(&format!("arc{stage}.mech"), &[&printed]);
         assert_eq!(summary(&comparison), vec!["proved"; stage.min(3)]);
         assert_eq!(comparison["complete"], true);

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::harness::{Csv, Folder, Run, assert_close, numbers};
 
-const GALLERY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../models/gallery");
+const GALLERY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/models/gallery");
 const G: f64 = 9.81;
 
 /// Runs a command in the gallery. It must succeed.

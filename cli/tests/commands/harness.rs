@@ -49,7 +49,7 @@ impl Folder {
 
     /// With a copy of a file in `models/` too.
     pub fn with(model: &str) -> Self {
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../models").join(model);
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("models").join(model);
         let folder = Self::new();
         std::fs::copy(&source, folder.0.path().join(source.file_name().unwrap())).unwrap();
         folder

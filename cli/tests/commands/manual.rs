@@ -11,7 +11,7 @@ use crate::harness::{Folder, Run};
 
 #[test]
 fn every_example_prints_what_the_manual_shows() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let pages = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages: Vec<PathBuf> =
         pages.filter(|path| path.is_file()).chain([root.join("README.md")]).collect();

@@ -87,14 +87,14 @@ fn watching_follows_every_file_through_faults_and_replacements() {
 }
 
 fn models() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../models")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("models")
 }
 
 /// Builds a page, and returns what a check prints of it.
 #[track_caller]
 fn check(folder: &Folder, view: &str, check: &str) -> Run {
     folder.run(&format!("view {view} --out page.html")).exits(0);
-    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/page/checks.js");
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("cli/tests/page/checks.js");
     let run = Run::of(Command::new("node").arg(script).arg(check).arg(folder.path("page.html")));
     run.exits(0)
 }

@@ -110,7 +110,11 @@ impl Build {
         let out = std::env::var_os("OUT_DIR").map(PathBuf::from);
         let out =
             out.ok_or_else(|| failure("OUT_DIR is not set: this is for build scripts".into()))?;
-        let worker = Worker { cache: Some(out.join("eulagrange-cache")), relay: relay_once };
+        let worker = Worker {
+            cache: Some(out.join("eulagrange-cache")),
+            relay: relay_once,
+            busy: || Box::new(()),
+        };
 
         let mut files = BTreeMap::new();
         for path in self.paths()? {

@@ -25,10 +25,6 @@ use pool::Pool;
 use schedule::Scheduler;
 use translate::Translation;
 
-fn same<A: serde::Serialize, B: serde::de::DeserializeOwned>(a: A) -> B {
-    serde_json::from_value(serde_json::to_value(a).unwrap()).unwrap()
-}
-
 /// Derives a model's equations in this process, and optimizes them.
 pub fn compile(model: &Model) -> Result<Program, Vec<Diagnostic>> {
     let equations = eulagrange_derive::derive(model, cost)?;
@@ -51,7 +47,7 @@ pub fn compile(model: &Model) -> Result<Program, Vec<Diagnostic>> {
             .collect(),
         inputs: equations.inputs,
         constraints: quantities(&model.constraints),
-        constraint_rows: same(equations.constraint_rows),
+        constraint_rows: equations.constraint_rows,
         outputs: quantities(&model.outputs),
         energies: model.energies.iter().map(|(_, named)| named.quantity.clone()).collect(),
         requirements: model.requirements.iter().map(requirement).collect(),
@@ -83,7 +79,7 @@ fn cost(graph: &Graph, roots: &[Node]) -> usize {
 fn optimize(model: &Model, equations: &Equations) -> (Tape, BTreeMap<Role, Routine>) {
     let (mut pool, mut names, mut results) = (Pool::default(), FxHashMap::default(), Vec::new());
     let mut routines: Vec<_> =
-        equations.routines.iter().map(|(role, routine)| (same::<_, Role>(role), routine)).collect();
+        equations.routines.iter().map(|(&role, routine)| (role, routine)).collect();
     routines.sort_by_key(|&(role, _)| role != Role::Rhs);
     for (_, (roots, _)) in &routines {
         let mut translation =
@@ -109,7 +105,7 @@ fn optimize(model: &Model, equations: &Equations) -> (Tape, BTreeMap<Role, Routi
     let lists: Vec<&[Value]> = results.iter().map(Vec::as_slice).collect();
     let scheduler = Scheduler::new(&pool, &names, &lists);
     let routine = |(&(role, &(_, layout)), results)| {
-        (role, Routine { tape: scheduler.routine(results), layout: same(layout) })
+        (role, Routine { tape: scheduler.routine(results), layout })
     };
     (scheduler.setup(), routines.iter().zip(lists.iter().copied()).map(routine).collect())
 }

@@ -1,15 +1,14 @@
 //! A model as optimized straight-line code. Every target prints it, and the interpreter runs it.
 
-mod role;
 mod tape;
 
 use std::collections::BTreeMap;
 
+pub use eulagrange_derive::{ConstraintRow, Layout, Role, Source};
 pub use eulagrange_language::{Function, Quantity, Shape};
 use serde::{Deserialize, Serialize};
 
-pub use role::Role;
-pub use tape::{Comparison, Op, Source, Tape, Value};
+pub use tape::{Comparison, Op, Tape, Value};
 
 /// How often to run [`Role::Assemble`].
 pub const ASSEMBLY_STEPS: usize = 100;
@@ -78,17 +77,6 @@ pub enum Preset {
     Follows,
 }
 
-/// What a row of the constraints restricts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ConstraintRow {
-    /// Positions, and so velocities too.
-    Holonomic,
-    /// Velocities alone.
-    Nonholonomic,
-    /// Nothing: the row is identically zero, and so is its multiplier.
-    Dropped,
-}
-
 /// A condition for the model to be valid.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Requirement {
@@ -118,16 +106,4 @@ pub struct Routine {
     pub tape: Tape,
     /// How its results are arranged.
     pub layout: Layout,
-}
-
-/// How the results of a tape make up those of its routine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Layout {
-    /// A list.
-    List,
-    /// A matrix of so many rows and columns, row by row.
-    Matrix(usize, usize),
-    /// Such a matrix, too large to unroll: the tape gives column `j` when [`Source::Direction`]
-    /// is the `j`-th unit vector.
-    Columns(usize, usize),
 }

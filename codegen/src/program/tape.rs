@@ -1,34 +1,12 @@
 //! Straight-line code: each operation reads only earlier ones.
 
+use eulagrange_derive::Source;
 use eulagrange_language::Function;
 use serde::{Deserialize, Serialize};
 
 /// The result of an operation, by its place in the [`Tape`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Value(pub u32);
-
-/// An array that a tape reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Source {
-    /// The parameters as given, NaN where one follows its default. Only the setup reads them.
-    Parameter,
-    /// The results of the setup.
-    Constant,
-    /// `t`, at index 0.
-    Time,
-    /// `x`: the coordinates, then the velocities.
-    State,
-    /// `u`.
-    Input,
-    /// `q''`.
-    Acceleration,
-    /// The state from which a start is being assembled.
-    Guess,
-    /// For each entry of the state, 1 if assembly may move it and 0 if it is held.
-    Free,
-    /// The unit vector that picks a column of a matrix.
-    Direction,
-}
 
 /// How [`Op::Select`] compares. NaN fails every comparison.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -7,6 +7,7 @@
 mod cache;
 mod child;
 
+use std::any::Any;
 use std::io::{self, Read, Write};
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
@@ -42,6 +43,8 @@ pub struct Worker {
     pub cache: Option<PathBuf>,
     /// Shows the user what Symbolica has to say, such as its licence notice.
     pub relay: fn(&str),
+    /// Makes a sign of life, which is dropped when the child is done.
+    pub busy: fn() -> Box<dyn Any>,
 }
 
 impl Worker {
@@ -72,7 +75,9 @@ impl Worker {
             return answer;
         }
         let failed = |cause| vec![Diagnostic::new(format!("cannot run the derivation: {cause}"))];
+        let busy = (self.busy)();
         let (output, status) = run(&job).map_err(failed)?;
+        drop(busy);
         let mut parts = output.splitn(2, |&byte| byte == SEPARATOR);
         let (notice, bytes) = (
             String::from_utf8_lossy(parts.next().unwrap_or_default()),

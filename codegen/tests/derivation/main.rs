@@ -1,6 +1,5 @@
 //! Derivation from model text to numbers, words and verdicts. The algebra runs in this process, so
 //! nothing here may start a child that derives.
-#![cfg(feature = "derive")]
 
 mod faults;
 mod formulas;

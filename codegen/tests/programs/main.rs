@@ -6,5 +6,4 @@ mod fixtures;
 mod javascript;
 mod rust;
 mod samples;
-#[cfg(feature = "derive")]
 mod targets;

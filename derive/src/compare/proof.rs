@@ -12,7 +12,7 @@ use super::samples::Samples;
 use crate::algebra::Polynomial;
 use crate::expanded::{Expanded, Expander, GaveUp, Purpose};
 use crate::graph::{Graph, Kinds, Node, Point};
-use crate::mechanics::RowKind;
+use crate::mechanics::ConstraintRow;
 
 /// A determinant of more rows than this could never be expanded within the budget.
 const MAX_ROWS: usize = 10;
@@ -35,7 +35,7 @@ pub(super) fn prove(
         basis.iter().map(|&(row, _)| reference.equations[row]).chain([claim]).collect();
     let columns: Vec<_> = basis.iter().map(|&(_, column)| column).collect();
     let mut nodes = bordered(graph, reference, &equations, &columns);
-    let holonomic = reference.rows.iter().filter(|row| row.kind == RowKind::Holonomic);
+    let holonomic = reference.rows.iter().filter(|row| row.kind == ConstraintRow::Holonomic);
     let size = nodes.len();
     nodes.extend(reference.rows.iter().map(|row| row.rate).chain(holonomic.map(|row| row.value)));
 

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Witness;
 use crate::graph::{Graph, Kinds, Leaf, Node, Point, Tangents};
 use crate::lower::Lowering;
-use crate::mechanics::{self, Inputs, Mechanics, OperatingPoint, Parameters, Row, RowKind};
+use crate::mechanics::{self, ConstraintRow, Inputs, Mechanics, OperatingPoint, Parameters, Row};
 use crate::solve::{self, Linear};
 use crate::text::Labels;
 
@@ -81,7 +81,7 @@ impl Reference {
             .filter_map(|(i, order)| Some((Leaf::Input(i, order), inputs.value(graph, i, order)?)))
             .collect();
         let dropped =
-            mechanics.rows.iter().enumerate().filter(|(_, row)| row.kind == RowKind::Dropped);
+            mechanics.rows.iter().enumerate().filter(|(_, row)| row.kind == ConstraintRow::Dropped);
         settings.extend(dropped.map(|(k, _)| (Leaf::Multiplier(k), Node::ZERO)));
         graph.substitute_in(names.iter_mut().map(|(node, _)| node), Kinds::PARAMETER, |_, leaf| {
             settings.get(&leaf).copied()
@@ -91,7 +91,7 @@ impl Reference {
             .iter()
             .cloned()
             .enumerate()
-            .filter(|(_, row)| row.kind != RowKind::Dropped)
+            .filter(|(_, row)| row.kind != ConstraintRow::Dropped)
             .unzip();
         let printed: Vec<_> =
             model.equations.iter().map(|equation| equation.name.clone()).collect();
@@ -184,7 +184,7 @@ impl Reference {
         self.equations = all;
         for (row, value) in self.rows.iter_mut().zip(values) {
             row.value = value;
-            row.rate = if row.kind == RowKind::Holonomic {
+            row.rate = if row.kind == ConstraintRow::Holonomic {
                 graph.rate(&[value], &mut known)[0]
             } else {
                 value

@@ -5,7 +5,7 @@ use eulagrange_language::{Diagnostic, Model, Named, Pair, Span};
 use super::reference::{Reference, Symbols};
 use crate::graph::{Graph, Kinds, Leaf, Node, Tangents};
 use crate::lower::Lowering;
-use crate::mechanics::{Mechanics, OperatingPoint, Parameters, RowKind};
+use crate::mechanics::{ConstraintRow, Mechanics, OperatingPoint, Parameters};
 use crate::text::Labels;
 
 pub(super) struct Statement {
@@ -109,7 +109,7 @@ fn own_statements(
         .iter()
         .zip(motion)
         .map(|(q, value)| Statement::new(q.quantity.name.clone(), q.span, value));
-    let rows = mechanics.rows.iter().filter(|row| row.kind != RowKind::Dropped);
+    let rows = mechanics.rows.iter().filter(|row| row.kind != ConstraintRow::Dropped);
     let mut list: Vec<_> = derived
         .chain(rows.map(|row| Statement::new(row.label.clone(), row.span, row.value)))
         .collect();

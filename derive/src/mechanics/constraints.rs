@@ -10,7 +10,7 @@ use crate::lower::Lowering;
 
 /// What a row of the constraints restricts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum RowKind {
+pub enum ConstraintRow {
     /// Positions, and so velocities too.
     Holonomic,
     /// Velocities alone.
@@ -23,7 +23,7 @@ pub enum RowKind {
 pub(crate) struct Row {
     pub label: String,
     pub span: Span,
-    pub kind: RowKind,
+    pub kind: ConstraintRow,
     /// `lhs − rhs`.
     pub value: Node,
     /// The row as a condition on velocities, in which it is affine.
@@ -39,13 +39,13 @@ pub(super) fn rows(lowering: &mut Lowering) -> Vec<Row> {
             constraint.quantity.labels().into_iter().zip(values).zip(vanishing)
         {
             let (kind, value, rate) = if vanishes || lowering.graph.holds(value, Kinds::UNKNOWN) {
-                (RowKind::Dropped, Node::ZERO, Node::ZERO)
+                (ConstraintRow::Dropped, Node::ZERO, Node::ZERO)
             } else if lowering.graph.holds(value, Kinds::VELOCITY) {
-                (RowKind::Nonholonomic, value, value)
+                (ConstraintRow::Nonholonomic, value, value)
             } else {
-                (RowKind::Holonomic, value, lowering.rate(&[value])[0])
+                (ConstraintRow::Holonomic, value, lowering.rate(&[value])[0])
             };
-            if kind == RowKind::Nonholonomic
+            if kind == ConstraintRow::Nonholonomic
                 && !is_affine(lowering.graph, &[value], Kinds::VELOCITY)
             {
                 let message = format!("the constraint `{label}` is not affine in the velocities");

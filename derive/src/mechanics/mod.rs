@@ -7,8 +7,8 @@ mod linearize;
 
 use eulagrange_language::{Diagnostic, EnergyKind, Named, Span};
 
+pub use constraints::ConstraintRow;
 pub(crate) use constraints::Row;
-pub use constraints::RowKind;
 pub(crate) use definitions::{Inputs, Parameters, starts};
 pub(crate) use lagrange::Lagrange;
 pub(crate) use linearize::OperatingPoint;

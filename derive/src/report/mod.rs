@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use linear::Linearization;
 
 use crate::expanded::Expanded;
-use crate::mechanics::RowKind;
+use crate::mechanics::ConstraintRow;
 use crate::text::Labels;
 use subject::{Style, Subject};
 
@@ -79,7 +79,7 @@ pub(crate) fn report(model: &Model) -> Result<Report, Vec<Diagnostic>> {
     let (cells, (definitions, texts)) = written.expect("the chained style expands nothing");
 
     let (conserves_energy, cyclic) = subject.mechanics.conserved(&mut subject.graph);
-    let is_free = subject.mechanics.rows.iter().all(|row| row.kind == RowKind::Dropped);
+    let is_free = subject.mechanics.rows.iter().all(|row| row.kind == ConstraintRow::Dropped);
     let linearization = if is_free { subject.linearization().ok() } else { None };
     let Labels { coordinates, multipliers, .. } = &subject.labels;
     let printed: Vec<_> = model.equations.iter().map(|equation| equation.name.clone()).collect();

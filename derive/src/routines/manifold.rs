@@ -4,7 +4,7 @@ use eulagrange_language::Function;
 
 use super::index;
 use crate::graph::{Graph, Kinds, Leaf, Node, Op, Tangents, Test};
-use crate::mechanics::{self, RowKind};
+use crate::mechanics::{self, ConstraintRow};
 use crate::solve::{self, Linear, Row};
 
 /// The constraints on the positions, or on the velocities.
@@ -21,10 +21,16 @@ pub(crate) struct Manifold([Level; 2]);
 
 impl Manifold {
     pub fn new(graph: &mut Graph, rows: &[mechanics::Row], n: usize) -> Self {
-        let values =
-            rows.iter().filter(|row| row.kind == RowKind::Holonomic).map(|row| row.value).collect();
-        let rates =
-            rows.iter().filter(|row| row.kind != RowKind::Dropped).map(|row| row.rate).collect();
+        let values = rows
+            .iter()
+            .filter(|row| row.kind == ConstraintRow::Holonomic)
+            .map(|row| row.value)
+            .collect();
+        let rates = rows
+            .iter()
+            .filter(|row| row.kind != ConstraintRow::Dropped)
+            .map(|row| row.rate)
+            .collect();
         let mut level = |kinds, leaf: fn(usize) -> Leaf, offset, residuals: Vec<Node>| Level {
             kinds,
             variables: (0..n).map(|i| graph.leaf(leaf(i))).collect(),

@@ -12,11 +12,11 @@ use eulagrange_language::{Diagnostic, Model, Named, Quantity};
 use num_rational::BigRational;
 
 pub use matrix::Layout;
-pub use role::Role;
+pub use role::{Role, Source};
 
 use crate::graph::{Graph, Kinds, Leaf, Node, Point};
 use crate::lower::Lowering;
-use crate::mechanics::{self, Inputs, Mechanics, Parameters, RowKind};
+use crate::mechanics::{self, ConstraintRow, Inputs, Mechanics, Parameters};
 use crate::text::Labels;
 pub(crate) use manifold::Manifold;
 use motion::Motion;
@@ -44,7 +44,7 @@ pub struct Equations {
     /// The default of each number of the parameters, unless it has none or follows others.
     pub defaults: Vec<Option<f64>>,
     /// What each row of the constraints restricts.
-    pub constraint_rows: Vec<RowKind>,
+    pub constraint_rows: Vec<ConstraintRow>,
     /// Whether nothing in the model changes `energy`.
     pub conserves_energy: bool,
     /// The coordinates whose momenta are conserved.

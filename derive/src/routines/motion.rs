@@ -5,7 +5,7 @@ use eulagrange_language::{Diagnostic, Model};
 use super::Cost;
 use crate::expanded::{Expanded, Expander, Purpose};
 use crate::graph::{Graph, Kinds, Leaf, Node, Point};
-use crate::mechanics::{Mechanics, RowKind, is_affine};
+use crate::mechanics::{ConstraintRow, Mechanics, is_affine};
 use crate::solve::{self, Linear, Row, Solution};
 
 /// Beyond so many coordinates the mass matrix is formed only if the solve needs it.
@@ -31,7 +31,7 @@ impl Motion {
     ) -> Result<Self, Diagnostic> {
         let n = model.coordinates.len();
         let active: Vec<_> = (0..mechanics.rows.len())
-            .filter(|&k| mechanics.rows[k].kind != RowKind::Dropped)
+            .filter(|&k| mechanics.rows[k].kind != ConstraintRow::Dropped)
             .collect();
         let rates: Vec<_> = active.iter().map(|&k| mechanics.rows[k].rate).collect();
         let constraints = solve::jacobian(graph, &rates, Kinds::VELOCITY, super::index);

@@ -13,7 +13,7 @@ pub enum Role {
     /// The same, but keeping the entries of `x` that are not NaN; the other starts follow them.
     Start,
     /// One step from `x` towards the state nearest the guess that obeys the constraints, moving
-    /// only free entries. Begin at the guess and take many.
+    /// only free entries. Begin at the guess and repeat it.
     /// Only with constraints.
     Assemble,
     /// `x` if it obeys the constraints, else NaN. Only with constraints.
@@ -66,4 +66,42 @@ pub enum Role {
     Drawings,
     /// The further expressions that a command asked for.
     Probes,
+}
+
+/// An array that code reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Source {
+    /// The parameters as given, NaN where one follows its default. Only the setup reads them.
+    Parameter,
+    /// The results of the setup.
+    Constant,
+    /// `t`, at index 0.
+    Time,
+    /// `x`: the coordinates, then the velocities.
+    State,
+    /// `u`.
+    Input,
+    /// `q''`.
+    Acceleration,
+    /// The state from which a start is being assembled.
+    Guess,
+    /// For each entry of the state, 1 if assembly may move it and 0 if it is held.
+    Free,
+    /// The unit vector that picks a column of a matrix.
+    Direction,
+}
+
+impl Role {
+    /// The arrays that a routine in this role may read, besides the constants and, if it works by
+    /// columns, the direction.
+    pub fn arguments(self) -> &'static [Source] {
+        use Source::*;
+        match self {
+            Self::Parameters | Self::InitialState => &[],
+            Self::Start | Self::Assembled | Self::DefaultInputs | Self::Feedback => &[Time, State],
+            Self::Assemble => &[Time, State, Guess, Free],
+            Self::InverseDynamics => &[Time, State, Input, Acceleration],
+            _ => &[Time, State, Input],
+        }
+    }
 }

@@ -121,7 +121,6 @@ impl Args {
     }
 
     /// What `diff --json` says of another model. Models that it cannot judge can still be plotted.
-    #[cfg(feature = "derive")]
     fn diff(&self, other: &Path) -> Option<serde_json::Value> {
         let request = Request { case: None, ..self.model.settings.request() };
         match super::diff::compare(&self.model.model, other, &request) {
@@ -134,11 +133,6 @@ impl Args {
                 None
             }
         }
-    }
-
-    #[cfg(not(feature = "derive"))]
-    fn diff(&self, _: &Path) -> Option<serde_json::Value> {
-        None
     }
 }
 
