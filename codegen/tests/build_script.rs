@@ -8,6 +8,8 @@ use eulagrange_codegen::build::Build;
 use libtest_mimic::{Arguments, Trial};
 use tempfile::TempDir;
 
+type Test = (&'static str, fn(&Path));
+
 const SPRING: &str = "param k = 4\ncoord x\nkinetic T = x'^2/2\npotential V = k*x^2/2\n";
 
 fn main() {
@@ -18,13 +20,13 @@ fn main() {
             .library("src")
             .run();
     }
-    let tests: [(&str, fn(&Path)); 4] = [
+    let tests: [Test; 4] = [
         ("follows_the_folder", follows_the_folder),
         ("keeps_the_old_code_on_an_error", keeps_the_old_code_on_an_error),
         ("demands_agreement", demands_agreement),
         ("spares_files_written_by_hand", spares_files_written_by_hand),
     ];
-    let trial = |(name, test): (&str, fn(&Path))| {
+    let trial = |(name, test): Test| {
         Trial::test(name, move || {
             let folder = TempDir::new()?;
             let root = folder.path();

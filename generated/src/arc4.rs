@@ -1195,6 +1195,12 @@ impl<S: Real> Model<S> {
         matrix
     }
 
+    /// The exact derivatives of `default_inputs` (rows) by the state (columns).
+    #[inline]
+    pub fn feedback(&self, _t: S, _x: &[S; NX]) -> [[S; NX]; NU] {
+        [[S::from_f64(0.0); NX]; NU]
+    }
+
     /// `x` as it is, since there are no constraints to drift from.
     pub fn project(&self, _t: S, x: &[S; NX], _u: &[S; NU]) -> [S; NX] {
         *x
@@ -1333,7 +1339,7 @@ impl eulagrange_runtime::System for Model<f64> {
 
     #[inline]
     fn feedback(&self, t: f64, x: &[f64], out: &mut [f64]) {
-        out.copy_from_slice(self.feedback_at(t, sized(x)).as_flattened());
+        out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {
@@ -1624,8 +1630,8 @@ impl<S: Real> Model<S> {
         let v86 = v22 * (v7 * (v82 - v84) - v8 * (v83 - v85));
         let v87 = v21 * (v12 * (v82 + v84) - v13 * (v83 + v85));
         let v88 = v18 * (self.rho * v79 - self.R_a * v77);
-        let v89 = v87 / v14;
-        let v90 = v86 / v9;
+        let v89 = v21 * v21 * v87;
+        let v90 = v22 * v22 * v86;
         let v91 = sin_alpha * v79 + cos_alpha * v78;
         let v92 = v91 - (sin_beta * v81 + cos_beta * v80);
         let v93 = cos_alpha * v79 - sin_alpha * v78;
@@ -1638,7 +1644,7 @@ impl<S: Real> Model<S> {
         let v100 = sin_theta * v79 + cos_theta * v78;
         let v101 = v41 * (v17 * (self.rho * v78 - self.R_a * v76) - v88) * v31;
         let v102 = v56 * (sin_beta * v77 + cos_beta * v76 - v100);
-        let v103 = self.c16 * (v102 - (v41 - v30 / v19) * v101);
+        let v103 = self.c16 * (v102 - (v41 - v41 * v41 * v30) * v101);
         let v104 = self.c17 * v80 - self.c8 * (v28 * v92 - v23 * v98);
         let v105 = self.c19 * v81;
         let v106 = self.c20 * v94;
@@ -1667,21 +1673,22 @@ impl<S: Real> Model<S> {
         let v128 = self.c12 * (v16 * v89 + v21 * v87 - (v22 * v86 - v11 * v90));
         let v129 = self.c14 * (v54 * v86 - v11 * (sin_theta * v90 + v22 * v76) + v118);
         let v130 = self.c13 * (v11 * (v22 * v77 - cos_theta * v90) + v52 * v86 - v119);
-        let v131 = self.c9
+        let v131 = self.c10 * (v46 * v86 - v11 * (v22 * v96 + v26 * v90) + v121);
+        let v132 = self.c9
             * (v50 * v86 - v11 * (theta * v90 + v22 * direction[0]) + v122);
-        let v132 = v130 + self.c11 * (v16 * (v21 * v97 + v27 * v89) + v49 * v87 - v120);
-        let v133 = self.c10 * (v46 * v86 - v11 * (v22 * v96 + v26 * v90) + v121) - v131;
-        let v134 = v73 * (v103 + v127 - v63 * v109 + v128 - v129 + v132 + v133);
-        let v135 = v134 - v71 * S::select_eq(v64, zero, zero, v117);
-        let v136 = v62 * v109 - v60 * v112 - v74 * v113 - v63 * v135;
-        let v137 = v74 * v105 + self.c18 * v104 + v106 * (v60 * v62 - v63 * v74);
+        let v133 = self.c11 * (v16 * (v21 * v97 + v27 * v89) + v49 * v87 - v120) + v131;
+        let v134 = v103 + v127 - v63 * v109 + v128 - v132 + (v130 - v129 + v133);
+        let v135 = v71 * S::select_eq(v64, zero, zero, v117);
+        let v136 = v73 * v134 - v135;
+        let v137 = v62 * v109 - v60 * v112 - v74 * v113 - v63 * v136;
+        let v138 = v74 * v105 + self.c18 * v104 + v106 * (v60 * v62 - v63 * v74);
         [
             direction[3],
             direction[4],
             direction[5],
-            -v135,
-            v136,
-            -(S::from_f64(2.0) * (v33 * v135 + v137 + v34 * v136)),
+            -v136,
+            v137,
+            -(S::from_f64(2.0) * (v33 * v136 + v138 + v34 * v137)),
         ]
     }
 
@@ -1807,8 +1814,8 @@ impl<S: Real> Model<S> {
         let v98 = v95 - v97;
         let v99 = v17 * (cos_beta * v86 - cos_theta * direction[13]);
         let v100 = v48 * (v16 * (sin_beta * v86 - sin_theta * direction[13]) + v99);
-        let v101 = v97 / v13;
-        let v102 = v94 / v8;
+        let v101 = v20 * v20 * v97;
+        let v102 = v21 * v21 * v94;
         let v103 = direction[4] + S::from_f64(2.0) * direction[7];
         let v104 = self.l_p * direction[7] + self.m_p * direction[8];
         let v105 = self.c76 * direction[0] + self.c77 * direction[1] + self.c78 * v81;
@@ -1823,7 +1830,8 @@ impl<S: Real> Model<S> {
             + self.c64 * direction[11];
         let v114 = self.c87 * direction[0] + self.c65 * direction[3] + self.c88 * v81;
         let v115 = self.c40 * direction[1] + self.c82 * direction[4] + self.c90 * v86;
-        let v116 = v48 * (v100 - self.c72 * (direction[13] - v86)) - v30 * v100 / v18;
+        let v116 = v48 * (v100 - self.c72 * (direction[13] - v86))
+            - v48 * v48 * v30 * v100;
         let v117 = v61
             * (self.c92 * direction[10] + self.c66 * direction[13] + self.c93 * v86);
         let v118 = self.c16 * v31 * v116 + v117;
@@ -1865,20 +1873,22 @@ impl<S: Real> Model<S> {
         let v151 = v54 * v98 - theta * v15 * v101 - (v53 * v96 - theta * v10 * v102);
         let v152 = v46 * (self.c91 * v107 + v115) + S::from_f64(2.0) * v108 * v47;
         let v153 = S::from_f64(4.0) * (v32 * v120 + v65 * v124);
-        let v154 = (self.c13 * direction[12] - self.cos_beta_s * v113) * (v59 - v60);
-        let v155 = v71 * (self.c11 * direction[12] + self.sin_beta_s * v112);
-        let v156 = S::from_f64(1.3333333333333333) * v148 + v152 + v153 + v67 * v137
+        let v154 = v70 * (self.c10 * direction[12] - self.cos_beta_s * v112);
+        let v155 = S::from_f64(1.3333333333333333) * v148 + v152 + v153 + v67 * v137
             + v69 * v113;
-        let v157 = v70 * (self.c10 * direction[12] - self.cos_beta_s * v112) + v155;
-        let v158 = v154 + v68 * (self.c14 * direction[12] + self.sin_beta_s * v113)
-            + v157;
-        let v159 = self.c13 * (v55 * v96 - cos_theta * v10 * v102 + v147);
-        let v160 = self.c12 * (v21 * v96 - v10 * v102 + (v20 * v98 - v15 * v101));
-        let v161 = self.c14 * (v58 * v98 - sin_theta * v15 * v101 - v146) + v159;
-        let v162 = self.c10 * v150 + self.c9 * v151 - (v160 + self.c11 * v149);
-        let v163 = v44 * (v72 * v112 - v156 + v158 + v118 - v39 * v132 + v161 + v162);
-        let v164 = v163 + v78 * S::select_eq(v42, zero, zero, v145);
-        let v165 = v67 * v136 - v79 * v137 + v38 * v132 - v39 * v164;
+        let v156 = v71 * (self.c11 * direction[12] + self.sin_beta_s * v112)
+            + v72 * v112;
+        let v157 = self.c14 * (v58 * v98 - sin_theta * v15 * v101 - v146);
+        let v158 = self.c12 * (v21 * v96 - v10 * v102 + (v20 * v98 - v15 * v101));
+        let v159 = v118
+            + (self.c13 * direction[12] - self.cos_beta_s * v113) * (v59 - v60) - v155;
+        let v160 = v68 * (self.c14 * direction[12] + self.sin_beta_s * v113) + v154
+            + v156;
+        let v161 = self.c13 * (v55 * v96 - cos_theta * v10 * v102 + v147) - v158;
+        let v162 = self.c9 * v151 + v159 + (v157 - v39 * v132 + v160);
+        let v163 = v78 * S::select_eq(v42, zero, zero, v145);
+        let v164 = v44 * (self.c10 * v150 - self.c11 * v149 + v161 + v162) + v163;
+        let v165 = v38 * v132 + v67 * v136 - v79 * v137 - v39 * v164;
         let v166 = v65 * v123 + self.c18 * v120 - v79 * v124;
         let v167 = v166 - v125 * (v38 * v67 - v39 * v79) - v32 * v164 - v33 * v165;
         [zero, zero, zero, v164, -v165, -(S::from_f64(2.0) * v167)]
@@ -2031,10 +2041,5 @@ impl<S: Real> Model<S> {
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
         S::from_f64(0.0)
-    }
-
-    #[inline]
-    fn feedback_at(&self, _t: S, _x: &[S; NX]) -> [[S; NX]; NU] {
-        [[S::from_f64(0.0); NX]; NU]
     }
 }

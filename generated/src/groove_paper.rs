@@ -554,6 +554,12 @@ impl<S: Real> Model<S> {
         ]
     }
 
+    /// The exact derivatives of `default_inputs` (rows) by the state (columns).
+    #[inline]
+    pub fn feedback(&self, _t: S, _x: &[S; NX]) -> [[S; NX]; NU] {
+        [[S::from_f64(0.0); NX]; NU]
+    }
+
     /// `x` as it is, since there are no constraints to drift from.
     pub fn project(&self, _t: S, x: &[S; NX], _u: &[S; NU]) -> [S; NX] {
         *x
@@ -682,7 +688,7 @@ impl eulagrange_runtime::System for Model<f64> {
 
     #[inline]
     fn feedback(&self, t: f64, x: &[f64], out: &mut [f64]) {
-        out.copy_from_slice(self.feedback_at(t, sized(x)).as_flattened());
+        out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {
@@ -797,10 +803,5 @@ impl<S: Real> Model<S> {
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
         S::from_f64(0.0)
-    }
-
-    #[inline]
-    fn feedback_at(&self, _t: S, _x: &[S; NX]) -> [[S; NX]; NU] {
-        [[S::from_f64(0.0); NX]; NU]
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::interface::argument;
 use super::interface::trim;
 use super::labels::Labels;
 use super::names::Scope;
@@ -51,7 +52,8 @@ pub fn print(program: &Program, roles: &[Role]) -> Functions {
 }
 
 fn function(naming: &Naming, tape: &Tape, sources: &[Source], results: &[String]) -> String {
-    let arguments: String = sources.iter().map(|&source| format!("{}, ", array(source))).collect();
+    let arguments: String =
+        sources.iter().map(|&source| format!("{}, ", argument(source))).collect();
     let arguments = format!("({arguments}out)");
     let (parts, scratch) = split(tape, PART);
     let print = |part| format!("{arguments} => {{\n{}}}", block(&naming.body(tape, part, results)));
@@ -91,27 +93,13 @@ fn block(body: &Body) -> String {
     code
 }
 
-fn array(source: Source) -> &'static str {
-    match source {
-        Source::Parameter => "p",
-        Source::Constant => "c",
-        Source::Time => "t",
-        Source::State => "x",
-        Source::Input => "u",
-        Source::Acceleration => "acceleration",
-        Source::Guess => "guess",
-        Source::Free => "free",
-        Source::Direction => "direction",
-    }
-}
-
 fn expression(value: &Expression) -> String {
     let both = |pair: &[Expression; 2]| pair.each_ref().map(expression);
     match value {
         Expression::Number(number) => format!("{number:?}").replace("inf", "Infinity"),
         Expression::Local(name) => name.clone(),
-        Expression::Read(Source::Time, _) => array(Source::Time).into(),
-        Expression::Read(source, index) => format!("{}[{index}]", array(*source)),
+        Expression::Read(Source::Time, _) => argument(Source::Time).into(),
+        Expression::Read(source, index) => format!("{}[{index}]", argument(*source)),
         Expression::Scratch(slot) => format!("scratch[{slot}]"),
         Expression::Bracket(inner) => format!("({})", expression(inner)),
         Expression::Neg(operand) => format!("-{}", expression(operand)),

@@ -26,7 +26,7 @@ impl Lowering<'_> {
 
     pub(super) fn shaped(&mut self, shape: Shape, entries: &[Node]) -> Value {
         let on_diagonal =
-            |i: usize, n: usize| if i % (n + 1) == 0 { Node::ONE } else { Node::ZERO };
+            |i: usize, n: usize| if i.is_multiple_of(n + 1) { Node::ONE } else { Node::ZERO };
         match shape {
             Shape::Scalar => Value::Scalar(entries[0]),
             Shape::Vector(_) => Value::Vector(self.space.vector(Frame::WORLD, entries)),
