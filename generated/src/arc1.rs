@@ -306,11 +306,11 @@ impl<S: Real> Model<S> {
         let theta = x[0];
         let theta_dot = x[1];
         let (sin_theta, cos_theta) = theta.sin_cos();
-        let v1 = self.c2 + self.c4 * sin_theta * sin_theta;
-        let v2 = cos_theta * (self.c4 * cos_theta - self.c3) + v1;
+        let v1 = (self.c4 * sin_theta).mul_add(sin_theta, self.c2);
+        let v2 = cos_theta.mul_add(self.c4.mul_add(cos_theta, -self.c3), v1);
         let v3 = one / v2;
         let v4 = S::from_f64(1.3333333333333333)
-            * (self.c5 + theta_dot * theta_dot * self.c1);
+            * (theta_dot * theta_dot).mul_add(self.c1, self.c5);
         let v5 = sin_theta * v4 * S::select_eq(v2, zero, S::from_f64(f64::NAN), v3);
         let theta_ddot = -v5;
         [theta_dot, theta_ddot]
@@ -547,7 +547,7 @@ impl eulagrange_runtime::System for Model<f64> {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -557,7 +557,7 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(&self.initial_state());
     }
 
-    #[inline]
+    #[inline(always)]
     fn default_inputs(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.default_inputs(t, sized(x)));
     }

@@ -467,18 +467,20 @@ impl<S: Real> Model<S> {
         let cos_theta = cosines[0];
         let sin_beta = sines[1];
         let cos_beta = cosines[1];
-        let v1 = self.c1 + self.c2 * (sin_beta * sin_beta + cos_beta * cos_beta);
-        let v2 = self.c3 + self.c5 * sin_theta * sin_theta;
-        let v3 = cos_theta * (self.c5 * cos_theta - self.c4) + v2;
-        let v4 = self.c6 + self.c7 * cos_beta;
-        let v5 = sin_theta * (self.c8 + theta_dot * theta_dot * self.c9);
-        let v6 = beta_dot * beta_dot * self.c7 * sin_beta + v5;
+        let v1 = self
+            .c2
+            .mul_add(sin_beta.mul_add(sin_beta, cos_beta * cos_beta), self.c1);
+        let v2 = (self.c5 * sin_theta).mul_add(sin_theta, self.c3);
+        let v3 = cos_theta.mul_add(self.c5.mul_add(cos_theta, -self.c4), v2);
+        let v4 = self.c7.mul_add(cos_beta, self.c6);
+        let v5 = sin_theta * (theta_dot * theta_dot).mul_add(self.c9, self.c8);
+        let v6 = (beta_dot * beta_dot * self.c7).mul_add(sin_beta, v5);
         let v7 = self.c10 * sin_beta;
-        let v8 = v1 * v3 - v4 * v4;
+        let v8 = v1.mul_add(v3, -(v4 * v4));
         let v9 = one / v8;
         let v10 = S::select_eq(v8, zero, S::from_f64(f64::NAN), v9);
-        let theta_ddot = -(v10 * (v1 * v6 + v4 * v7));
-        let beta_ddot = -(v10 * (v3 * v7 + v4 * v6));
+        let theta_ddot = -(v10 * v1.mul_add(v6, v4 * v7));
+        let beta_ddot = -(v10 * v3.mul_add(v7, v4 * v6));
         [theta_dot, beta_dot, theta_ddot, beta_ddot]
     }
 
@@ -858,7 +860,7 @@ impl eulagrange_runtime::System for Model<f64> {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -868,7 +870,7 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(&self.initial_state());
     }
 
-    #[inline]
+    #[inline(always)]
     fn default_inputs(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.default_inputs(t, sized(x)));
     }

@@ -620,30 +620,35 @@ impl<S: Real> Model<S> {
         let cos_beta = cosines[1];
         let sin_alpha = sines[2];
         let cos_alpha = cosines[2];
-        let v1 = cos_beta * sin_alpha - sin_beta * cos_alpha;
-        let v2 = sin_beta * sin_alpha + cos_beta * cos_alpha;
+        let v1 = cos_beta.mul_add(sin_alpha, -(sin_beta * cos_alpha));
+        let v2 = sin_beta.mul_add(sin_alpha, cos_beta * cos_alpha);
         let v3 = beta_dot * beta_dot;
         let v4 = alpha_dot * alpha_dot;
-        let v5 = self.c8 * sin_alpha + self.c6 * v3 * v1;
-        let v6 = self.c4 + self.c5 * cos_beta - self.c12 * cos_alpha * v2;
-        let v7 = self.c2 + self.c3 * (sin_beta * sin_beta + cos_beta * cos_beta);
-        let v8 = v7 - self.c13 * v2 * v2;
-        let v9 = self.c1 * sin_beta - self.c14 * v4 * v1 - self.c15 * v2 * v5;
+        let v5 = (self.c6 * v3).mul_add(v1, self.c8 * sin_alpha);
+        let v6 = (self.c12 * cos_alpha).mul_add(-v2, self.c5.mul_add(cos_beta, self.c4));
+        let v7 = self
+            .c3
+            .mul_add(sin_beta.mul_add(sin_beta, cos_beta * cos_beta), self.c2);
+        let v8 = (self.c13 * v2).mul_add(-v2, v7);
+        let v9 = (self.c15 * v2)
+            .mul_add(-v5, (self.c14 * v4).mul_add(-v1, self.c1 * sin_beta));
         let v10 = one / v8;
         let v11 = S::select_eq(v8, zero, S::from_f64(f64::NAN), v10);
         let v12 = v6 * v11;
-        let v13 = cos_theta * (self.c18 * cos_theta - self.c17);
-        let v14 = self.c16 + self.c18 * sin_theta * sin_theta;
-        let v15 = v13 - self.c19 * cos_alpha * cos_alpha + v14 - v6 * v12;
+        let v13 = cos_theta * self.c18.mul_add(cos_theta, -self.c17);
+        let v14 = (self.c18 * sin_theta).mul_add(sin_theta, self.c16);
+        let v15 = v6
+            .mul_add(-v12, (self.c19 * cos_alpha).mul_add(-cos_alpha, v13) + v14);
         let v16 = one / v15;
-        let v17 = sin_theta * (self.c20 + theta_dot * theta_dot * self.c21);
-        let v18 = self.c7 * v3 * sin_beta + self.c22 * v4 * sin_alpha + v17;
+        let v17 = sin_theta * (theta_dot * theta_dot).mul_add(self.c21, self.c20);
+        let v18 = (self.c7 * v3).mul_add(sin_beta, self.c22 * v4 * sin_alpha) + v17;
         let v19 = S::select_eq(v15, zero, S::from_f64(f64::NAN), v16);
-        let v20 = v19 * (self.c23 * cos_alpha * v5 + v18 + v9 * v12);
-        let v21 = v9 * v11 + v12 * v20;
+        let v20 = v19 * v9.mul_add(v12, (self.c23 * cos_alpha).mul_add(v5, v18));
+        let v21 = v12.mul_add(v20, v9 * v11);
         let theta_ddot = -v20;
         let beta_ddot = -v21;
-        let v22 = self.c9 * v5 + self.c10 * cos_alpha * v20 - self.c11 * v2 * v21;
+        let v22 = (self.c11 * v2)
+            .mul_add(-v21, (self.c10 * cos_alpha).mul_add(v20, self.c9 * v5));
         let alpha_ddot = -(S::from_f64(2.0) * v22);
         [theta_dot, beta_dot, alpha_dot, theta_ddot, beta_ddot, alpha_ddot]
     }
@@ -1108,7 +1113,7 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(&self.initial_state());
     }
 
-    #[inline]
+    #[inline(always)]
     fn default_inputs(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.default_inputs(t, sized(x)));
     }

@@ -749,40 +749,44 @@ impl<S: Real> Model<S> {
         let sin_alpha = sines[2];
         let cos_alpha = cosines[2];
         let v1 = self.R_o * theta;
-        let v2 = v1 * cos_theta - self.R_o * sin_theta;
-        let v3 = self.c2 - v1 * sin_theta - self.R_o * cos_theta;
+        let v2 = v1.mul_add(cos_theta, -(self.R_o * sin_theta));
+        let v3 = self.R_o.mul_add(-cos_theta, v1.mul_add(-sin_theta, self.c2));
         let v4 = self.d_s * cos_theta;
         let v5 = self.d_s * sin_theta;
         let v6 = self.c1 - v4 - v2;
         let v7 = v3 - v5;
-        let v8 = v6 * v6 + v7 * v7;
+        let v8 = v7.mul_add(v7, v6 * v6);
         let v9 = S::select_eq(v8, zero, S::from_f64(1e-36), v8).sqrt();
         let v10 = v4 - self.c1 - v2;
         let v11 = v3 + v5;
-        let v12 = v10 * v10 + v11 * v11;
+        let v12 = v11.mul_add(v11, v10 * v10);
         let v13 = S::select_eq(v12, zero, S::from_f64(1e-36), v12).sqrt();
-        let v14 = self.rho * sin_beta - self.R_a * sin_theta;
-        let v15 = self.rho * cos_beta - self.R_a * cos_theta;
-        let v16 = v14 * v14 + v15 * v15;
+        let v14 = self.rho.mul_add(sin_beta, -(self.R_a * sin_theta));
+        let v15 = self.rho.mul_add(cos_beta, -(self.R_a * cos_theta));
+        let v16 = v14.mul_add(v14, v15 * v15);
         let v17 = S::select_eq(v16, zero, S::from_f64(1e-36), v16).sqrt();
-        let v18 = cos_beta * sin_alpha - sin_beta * cos_alpha;
-        let v19 = sin_beta * sin_alpha + cos_beta * cos_alpha;
+        let v18 = cos_beta.mul_add(sin_alpha, -(sin_beta * cos_alpha));
+        let v19 = sin_beta.mul_add(sin_alpha, cos_beta * cos_alpha);
         let v20 = beta_dot * beta_dot;
         let v21 = alpha_dot * alpha_dot;
-        let v22 = self.c16 * (cos_theta * sin_beta - sin_theta * cos_beta);
+        let v22 = self.c16 * cos_theta.mul_add(sin_beta, -(sin_theta * cos_beta));
         let v23 = (v17 - self.s_0) * v22 / v17;
-        let v24 = self.c17 * sin_alpha + self.c8 * v20 * v18;
-        let v25 = self.c6 + self.c7 * cos_beta - self.c21 * cos_alpha * v19;
-        let v26 = self.c4 + self.c5 * (sin_beta * sin_beta + cos_beta * cos_beta);
-        let v27 = v26 - self.c22 * v19 * v19;
-        let v28 = self.c3 * sin_beta - self.c23 * v21 * v18;
-        let v29 = v28 - self.c24 * v19 * v24 + v23;
+        let v24 = (self.c8 * v20).mul_add(v18, self.c17 * sin_alpha);
+        let v25 = (self.c21 * cos_alpha)
+            .mul_add(-v19, self.c7.mul_add(cos_beta, self.c6));
+        let v26 = self
+            .c5
+            .mul_add(sin_beta.mul_add(sin_beta, cos_beta * cos_beta), self.c4);
+        let v27 = (self.c22 * v19).mul_add(-v19, v26);
+        let v28 = (self.c23 * v21).mul_add(-v18, self.c3 * sin_beta);
+        let v29 = (self.c24 * v19).mul_add(-v24, v28) + v23;
         let v30 = one / v27;
         let v31 = S::select_eq(v27, zero, S::from_f64(f64::NAN), v30);
         let v32 = v25 * v31;
-        let v33 = cos_theta * (self.c27 * cos_theta - self.c26);
-        let v34 = self.c25 + self.c27 * sin_theta * sin_theta;
-        let v35 = v33 - self.c28 * cos_alpha * cos_alpha + v34 - v25 * v32;
+        let v33 = cos_theta * self.c27.mul_add(cos_theta, -self.c26);
+        let v34 = (self.c27 * sin_theta).mul_add(sin_theta, self.c25);
+        let v35 = v25
+            .mul_add(-v32, (self.c28 * cos_alpha).mul_add(-cos_alpha, v33) + v34);
         let v36 = one / v35;
         let v37 = self.c9 * theta;
         let v38 = self.c14 * sin_theta;
@@ -791,15 +795,16 @@ impl<S: Real> Model<S> {
         let v41 = theta * sin_theta * self.c11;
         let v42 = (v9 - self.L_0) * (v39 + v40 - (self.c12 + v37 + v38 + v41));
         let v43 = (self.L_0 - v13) * (v39 - v40 + (v37 - self.c12 + v38 - v41));
-        let v44 = sin_theta * (self.c29 + theta_dot * theta_dot * self.c30);
-        let v45 = self.c15 * v20 * sin_beta + self.c31 * v21 * sin_alpha + v44;
-        let v46 = one / v9 * v42 + one / v13 * v43;
-        let v47 = v23 - (self.c32 * cos_alpha * v24 + v45) - v29 * v32 + v46;
+        let v44 = sin_theta * (theta_dot * theta_dot).mul_add(self.c30, self.c29);
+        let v45 = (self.c15 * v20).mul_add(sin_beta, self.c31 * v21 * sin_alpha) + v44;
+        let v46 = (one / v9).mul_add(v42, one / v13 * v43);
+        let v47 = v29.mul_add(-v32, v23 - (self.c32 * cos_alpha).mul_add(v24, v45))
+            + v46;
         let theta_ddot = S::select_eq(v35, zero, S::from_f64(f64::NAN), v36) * v47;
-        let v48 = v29 * v31 - v32 * theta_ddot;
+        let v48 = v32.mul_add(-theta_ddot, v29 * v31);
         let beta_ddot = -v48;
-        let v49 = self.c18 * v24 - self.c19 * cos_alpha * theta_ddot;
-        let alpha_ddot = -(S::from_f64(2.0) * (v49 - self.c20 * v19 * v48));
+        let v49 = (self.c19 * cos_alpha).mul_add(-theta_ddot, self.c18 * v24);
+        let alpha_ddot = -(S::from_f64(2.0) * (self.c20 * v19).mul_add(-v48, v49));
         [theta_dot, beta_dot, alpha_dot, theta_ddot, beta_ddot, alpha_ddot]
     }
 
@@ -1269,7 +1274,7 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(&self.initial_state());
     }
 
-    #[inline]
+    #[inline(always)]
     fn default_inputs(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.default_inputs(t, sized(x)));
     }

@@ -344,12 +344,12 @@ impl<S: Real> Model<S> {
         let y_dot = x[3];
         let (sin_theta, cos_theta) = theta.sin_cos();
         let v1 = self.c1 * sin_theta;
-        let v2 = self.k * y + theta_dot * theta_dot * self.c1 * cos_theta;
-        let v3 = v1 * v1 - self.c3;
+        let v2 = (theta_dot * theta_dot * self.c1).mul_add(cos_theta, self.k * y);
+        let v3 = v1.mul_add(v1, -self.c3);
         let v4 = one / v3;
         let v5 = S::select_eq(v3, zero, S::from_f64(f64::NAN), v4);
-        let theta_ddot = v5 * (self.c4 * sin_theta - v1 * v2);
-        let y_ddot = v5 * (self.c5 * v2 - self.c2 * sin_theta * v1);
+        let theta_ddot = v5 * v1.mul_add(-v2, self.c4 * sin_theta);
+        let y_ddot = v5 * self.c5.mul_add(v2, -(self.c2 * sin_theta * v1));
         [theta_dot, y_dot, theta_ddot, y_ddot]
     }
 
@@ -669,7 +669,7 @@ impl eulagrange_runtime::System for Model<f64> {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -679,7 +679,7 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(&self.initial_state());
     }
 
-    #[inline]
+    #[inline(always)]
     fn default_inputs(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.default_inputs(t, sized(x)));
     }

@@ -516,7 +516,7 @@ impl eulagrange_runtime::System for Model<f64> {
         false
     }
 
-    #[inline]
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -526,7 +526,7 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(&self.initial_state());
     }
 
-    #[inline]
+    #[inline(always)]
     fn default_inputs(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.default_inputs(t, sized(x)));
     }

@@ -329,10 +329,10 @@ impl<S: Real> Model<S> {
         let theta_dot = x[2];
         let y_dot = x[3];
         let (sin_theta, cos_theta) = theta.sin_cos();
-        let v1 = self.c2 * y_dot * (sin_theta - theta_dot * cos_theta);
-        let v2 = self.c1 * sin_theta + v1;
+        let v1 = self.c2 * y_dot * theta_dot.mul_add(-cos_theta, sin_theta);
+        let v2 = self.c1.mul_add(sin_theta, v1);
         let theta_ddot = -(self.c3 * v2);
-        let y_ddot = self.c5 * sin_theta * v2 - self.c4 * y;
+        let y_ddot = (self.c5 * sin_theta).mul_add(v2, -(self.c4 * y));
         [theta_dot, y_dot, theta_ddot, y_ddot]
     }
 
@@ -618,7 +618,7 @@ impl eulagrange_runtime::System for Model<f64> {
         false
     }
 
-    #[inline]
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -628,7 +628,7 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(&self.initial_state());
     }
 
-    #[inline]
+    #[inline(always)]
     fn default_inputs(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.default_inputs(t, sized(x)));
     }

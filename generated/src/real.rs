@@ -39,6 +39,12 @@ pub trait Real: Copy + core::ops::Add<
     /// The angle of the point (`x`, `self`).
     fn atan2(self, x: Self) -> Self;
 
+    /// `self * a + b`. The floats round it once if the build's target has an instruction for that.
+    #[inline(always)]
+    fn mul_add(self, a: Self, b: Self) -> Self {
+        self * a + b
+    }
+
     /// `then` where `a < b`, else `otherwise`.
     #[inline(always)]
     fn select_lt(a: Self, b: Self, then: Self, otherwise: Self) -> Self {
@@ -161,6 +167,12 @@ mod gate {
                 if a == b { then } else { otherwise }
             }
 
+            #[cfg(target_feature = "fma")]
+            #[inline(always)]
+            fn mul_add(self, a: Self, b: Self) -> Self {
+                f64::mul_add(self, a, b)
+            }
+
             #[inline(always)]
             fn sin_cos(self) -> (Self, Self) {
                 sin_cos(self)
@@ -260,6 +272,12 @@ mod gate {
                 if a == b { then } else { otherwise }
             }
 
+            #[cfg(target_feature = "fma")]
+            #[inline(always)]
+            fn mul_add(self, a: Self, b: Self) -> Self {
+                f32::mul_add(self, a, b)
+            }
+
             #[inline(always)]
             fn sin_cos(self) -> (Self, Self) {
                 let (sin, cos) = sin_cos(f64::from(self));
@@ -349,6 +367,11 @@ mod gate {
             #[inline(always)]
             fn select_le(a: Self, b: Self, then: Self, otherwise: Self) -> Self {
                 eulagrange_runtime::Lanes::select_le(a, b, then, otherwise)
+            }
+
+            #[inline(always)]
+            fn mul_add(self, a: Self, b: Self) -> Self {
+                Self::from_fn(|lane| fused(self.0[lane], a.0[lane], b.0[lane]))
             }
 
             #[inline(always)]
@@ -458,24 +481,40 @@ mod gate {
             -1.1382614868556325e-11,
         ];
 
+        /// `a * b + c`, rounded once if the build's target has an instruction for that.
+        #[inline(always)]
+        fn fused(a: f64, b: f64, c: f64) -> f64 {
+            if cfg!(target_feature = "fma") { a.mul_add(b, c) } else { a * b + c }
+        }
+
         /// For |r| ≤ π/4. Estrin's scheme keeps the chain of dependent operations short.
         #[inline(always)]
         fn near_zero(r: f64) -> (f64, f64) {
             let r2 = r * r;
             let r4 = r2 * r2;
-            let series = |c: [f64; 6]| {
-                c[0] + c[1] * r2 + r4 * (c[2] + c[3] * r2) + r4 * r4 * (c[4] + c[5] * r2)
-            };
-            (r + r * r2 * series(SINE), 1.0 - (0.5 * r2 - r4 * series(COSINE)))
+            (
+                fused(r * r2, series(SINE, r2, r4), r),
+                fused(r4, series(COSINE, r2, r4), fused(-0.5, r2, 1.0)),
+            )
+        }
+
+        #[inline(always)]
+        fn series(c: [f64; 6], r2: f64, r4: f64) -> f64 {
+            let low = fused(r4, fused(c[3], r2, c[2]), fused(c[1], r2, c[0]));
+            fused(r4 * r4, fused(c[5], r2, c[4]), low)
         }
 
         /// Without a branch. The flag fails for angles that are huge, not finite, or very near a multiple of
         /// π/2.
         #[inline(always)]
         fn by_quadrant(angle: f64) -> (f64, f64, bool) {
-            let rounded = angle * core::f64::consts::FRAC_2_PI + ROUND;
+            let rounded = fused(angle, core::f64::consts::FRAC_2_PI, ROUND);
             let (turns, quadrant) = (rounded - ROUND, rounded.to_bits());
-            let rest = angle - turns * QUARTER_TURN[0] - turns * QUARTER_TURN[1];
+            let rest = fused(
+                -turns,
+                QUARTER_TURN[1],
+                fused(-turns, QUARTER_TURN[0], angle),
+            );
             let (sin, cos) = near_zero(rest);
             let (sin, cos) = (sin.to_bits(), cos.to_bits());
             let swap = (sin ^ cos) & (quadrant & 1).wrapping_neg();
@@ -488,6 +527,11 @@ mod gate {
             )
         }
 
+        #[inline(always)]
+        fn is_small(angle: f64) -> bool {
+            angle.abs() < core::f64::consts::FRAC_PI_4
+        }
+
         #[cold]
         #[inline(never)]
         fn carefully(angle: f64) -> (f64, f64) {
@@ -497,11 +541,17 @@ mod gate {
             }
         }
 
-        /// The sine and cosine of any angle, each within 2 ulp.
+        /// The sine and cosine of any angle, each within 2 ulp. The short paths for angles up to 135° give
+        /// the same numbers as the long one.
         #[inline(always)]
         pub fn sin_cos(angle: f64) -> (f64, f64) {
-            if angle.abs() < core::f64::consts::FRAC_PI_4 {
+            if is_small(angle) {
                 return near_zero(angle);
+            }
+            let rest = QUARTER_TURN[0] - angle.abs() + QUARTER_TURN[1];
+            if rest.abs() < 0.785 && rest.abs() > 1e-6 {
+                let (cos, sin) = near_zero(rest);
+                return (sin.copysign(angle), cos);
             }
             match by_quadrant(angle) {
                 (sin, cos, true) => (sin, cos),
@@ -526,17 +576,26 @@ mod gate {
         fn in_lanes<const N: usize, const LANES: usize>(
             angles: [f64; N],
         ) -> ([f64; N], [f64; N]) {
+            let (mut padded, mut small) = ([0.0; LANES], true);
+            for (i, angle) in padded.iter_mut().enumerate() {
+                *angle = angles[if i < N { i } else { i + N - LANES }];
+                small &= is_small(*angle);
+            }
             let (mut sines, mut cosines, mut accurate) = (
                 [0.0; LANES],
                 [0.0; LANES],
                 true,
             );
-            for i in 0..LANES {
-                let (sin, cos, flag) = by_quadrant(
-                    angles[if i < N { i } else { i + N - LANES }],
-                );
-                (sines[i], cosines[i]) = (sin, cos);
-                accurate &= flag;
+            if small {
+                for i in 0..LANES {
+                    (sines[i], cosines[i]) = near_zero(padded[i]);
+                }
+            } else {
+                for i in 0..LANES {
+                    let (sin, cos, flag) = by_quadrant(padded[i]);
+                    (sines[i], cosines[i]) = (sin, cos);
+                    accurate &= flag;
+                }
             }
             if !accurate {
                 return each_carefully(angles);

@@ -256,10 +256,10 @@ impl<S: Real> Model<S> {
         let phi_dot = x[1];
         let tau = u[0];
         let (sin_phi, cos_phi) = phi.sin_cos();
-        let v1 = self.c3 + self.c1 * sin_phi * sin_phi;
-        let v2 = cos_phi * (self.c1 * cos_phi - self.c4) + v1;
+        let v1 = (self.c1 * sin_phi).mul_add(sin_phi, self.c3);
+        let v2 = cos_phi.mul_add(self.c1.mul_add(cos_phi, -self.c4), v1);
         let v3 = one / v2;
-        let v4 = tau + sin_phi * (self.c5 + phi_dot * phi_dot * self.c2);
+        let v4 = sin_phi.mul_add((phi_dot * phi_dot).mul_add(self.c2, self.c5), tau);
         let phi_ddot = -(S::select_eq(v2, zero, S::from_f64(f64::NAN), v3) * v4);
         [phi_dot, phi_ddot]
     }
@@ -538,7 +538,7 @@ impl eulagrange_runtime::System for Model<f64> {
         false
     }
 
-    #[inline]
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -548,7 +548,7 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(&self.initial_state());
     }
 
-    #[inline]
+    #[inline(always)]
     fn default_inputs(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.default_inputs(t, sized(x)));
     }

@@ -1,33 +1,17 @@
 """The command line, which compiles a model in memory, against generated Rust."""
 
-import os
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
-from .. import ours, runtime
-from ..build import BENCH, build_crate
+from .. import runtime
+from ..build import BENCH
 from ..process import Cost, run
 from ..report import at_most, figure, table
 from ..timing import best_of
-from ..workloads import Workload
-from . import rhs
 
 MODELS = ["groove", "arc4"]
 STEP, STEPS, ROUNDS = 1e-6, 2_000_000, 5
 TARGET, AGREEMENT = 1.5, 1e-9
-
-
-def rhs_row(binary: Path, workload: Workload) -> list[str]:
-    # `generate` leaves the program in an empty cache, where the crate in bench/jit finds it.
-    with TemporaryDirectory() as cache, patch.dict(os.environ, EULAGRANGE_CACHE=cache):
-        generated = rhs.Contender("Rust", ours.library(binary, workload), workload)
-        compiled = rhs.Contender("JIT", build_crate("jit"), workload)
-    error = rhs.difference(compiled, generated)
-    rust, jit = best_of(rhs.ROUNDS, [generated.nanoseconds, compiled.nanoseconds])
-    ratio = [f"{jit / rust:.2f}×", at_most(jit / rust, TARGET, "×")]
-    return [workload.name, figure(rust), figure(jit), *ratio, f"{error:.0e}"]
 
 
 def simulate(binary: Path, model: str, steps: int) -> Cost:
@@ -61,14 +45,6 @@ def step_row(binary: Path, model: str) -> list[str]:
 
 
 def report(binary: Path) -> None:
-    table(
-        "The command line's right-hand side against generated Rust",
-        "The code that `simulate` and `sweep` compile in memory, called as they call it, from the"
-        f" loop that times every right-hand side. Best of {rhs.ROUNDS} interleaved rounds. Rust is"
-        " built for this processor and fuses multiply-adds; the command line does not.",
-        ["Workload", "Rust, ns", "In memory, ns", "Ratio", "Target", "Difference"],
-        [rhs_row(binary, workload) for workload in rhs.WORKLOADS],
-    )
     table(
         "Whole steps of the command line against generated Rust",
         f"{STEPS:,} steps of `rk4` on the bundled models, with requirements and the audit on both"
