@@ -24,7 +24,7 @@ fn every_example_prints_what_the_manual_shows() {
         if std::env::var_os("EULAGRANGE_UPDATE_MANUAL").is_some() {
             fs::write(&page, actual).unwrap();
         } else if let Some((shown, actual)) =
-            shown.lines().zip(actual.lines()).find(|(a, b)| a != b)
+            shown.lines().zip(actual.lines()).find(|(a, b)| !is_alike(a, b))
         {
             panic!("{} shows\n{shown}\nwhere it should show\n{actual}", page.display());
         }
@@ -60,4 +60,14 @@ fn run(line: &str, folder: &Folder) -> String {
     let is_ours =
         |line: &&str| !line.starts_with(['┌', '│', '└']) && !line.starts_with("waiting for");
     Run::of(&mut shell).stdout.lines().filter(is_ours).flat_map(|line| [line, "\n"]).collect()
+}
+
+/// The last digits of a number in a CSV row depend on the platform.
+fn is_alike(shown: &str, actual: &str) -> bool {
+    let is_close = |(a, b): (&str, &str)| match (a.parse::<f64>(), b.parse::<f64>()) {
+        (Ok(x), Ok(y)) => a == b || (x - y).abs() <= 1e-9 * y.abs(),
+        _ => a == b,
+    };
+    shown.split(',').count() == actual.split(',').count()
+        && shown.split(',').zip(actual.split(',')).all(is_close)
 }
