@@ -1,7 +1,7 @@
 //! From the command line to a model that runs.
 //!
 //! [`ModelArgs`] → [`Loaded`] (checked) → [`Plan`] (numbers split off, to share one derivation) →
-//! [`Runnable`] (derived) → [`Mechanism`] (with all its values; the runtime's `System`).
+//! [`Runnable`](plan::Runnable) (derived) → [`Mechanism`] (with all its values; the runtime's `System`).
 
 mod mechanism;
 mod plan;
