@@ -19,7 +19,7 @@ pub fn write(text: &str) -> Result<String, Diagnostic> {
     typeset(text, tex::spell)
 }
 
-/// Typesets the same as [`write`], as one `<math display="block">` element of MathML Core.
+/// Typesets the same as [`write()`], as one `<math display="block">` element of MathML Core.
 ///
 /// # Errors
 /// If `text` does not parse. The span counts bytes of `text`.
