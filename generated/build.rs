@@ -10,8 +10,11 @@ fn main() {
 #[cfg(feature = "regenerate")]
 fn regenerate() {
     let models = std::path::Path::new("../models");
-    let mut build =
-        eulagrange_codegen::build::Build::new().folder(models).with_batches().library("src");
+    let mut build = eulagrange_codegen::build::Build::new()
+        .folder(models)
+        .with_batches()
+        .with_taylor()
+        .library("src");
     let printed = std::fs::read_dir(models.join("printed")).expect("models/printed can be read");
     for equations in printed.map(|entry| entry.expect("models/printed can be read")) {
         let model = models.join(equations.file_name());

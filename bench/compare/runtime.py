@@ -5,7 +5,7 @@ import time
 from functools import cache, partial
 
 from .build import build_crate
-from .integrators import DURATION, Run, States
+from .integrators import DURATION, Integrator, States
 
 
 @cache
@@ -13,20 +13,22 @@ def library() -> ctypes.CDLL:
     return ctypes.CDLL(str(build_crate("integrate", "-Ctarget-cpu=native")))
 
 
-def trajectories(function: str, tolerance: float, starts: States) -> tuple[float, States]:
+def trajectories(
+    function: str, taylor: bool, tolerance: float, starts: States
+) -> tuple[float, States]:
     integrate, states = library()[function], starts.copy()
-    settings = ctypes.c_double(tolerance), ctypes.c_double(DURATION)
+    settings = ctypes.c_bool(taylor), ctypes.c_double(tolerance), ctypes.c_double(DURATION)
     begin = time.perf_counter()
     integrate(*settings, states.ctypes, ctypes.c_size_t(len(states)))
     return time.perf_counter() - begin, states
 
 
-def scalar(tolerance: float) -> Run:
-    return partial(trajectories, "groove_scalar", tolerance)
+def scalar(taylor: bool) -> Integrator:
+    return lambda tolerance: partial(trajectories, "groove_scalar", taylor, tolerance)
 
 
-def batch(tolerance: float) -> Run:
-    return partial(trajectories, "groove_batch", tolerance)
+def batch(taylor: bool) -> Integrator:
+    return lambda tolerance: partial(trajectories, "groove_batch", taylor, tolerance)
 
 
 def simulate(model: str, step: float, until: float) -> tuple[float, float]:

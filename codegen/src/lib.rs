@@ -20,4 +20,4 @@ mod optimize;
 mod schedule;
 
 #[doc(hidden)]
-pub use optimize::compile;
+pub use optimize::{add_recurrence, compile};

@@ -548,6 +548,16 @@ impl eulagrange_runtime::System for Model<f64> {
     }
 
     #[inline(always)]
+    fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
+        let products = &[[2, 3], [2, 4], [1, 1], [4, 4], [5, 5], [4, 6], [7, 8]];
+        Some(eulagrange_runtime::Recurrence {
+            kept: 11,
+            series: 7,
+            products,
+        })
+    }
+
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -629,6 +639,16 @@ impl eulagrange_runtime::System for Model<f64> {
     #[inline]
     fn feedback(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
+    }
+
+    #[inline]
+    fn leading_terms(&self, t: f64, x: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn next_terms(&self, leading: &[f64], known: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.next_terms_at(sized(leading), sized(known)));
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {
@@ -716,6 +736,26 @@ impl eulagrange_runtime::Batched for Model<f64> {
         let x = sized(x);
         out.copy_from_slice(&pack.margins(t, x, &pack.default_inputs(t, x)));
     }
+
+    #[inline(always)]
+    fn lane_leading_terms(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn lane_next_terms(
+        pack: &Self::Pack,
+        leading: &[eulagrange_runtime::Lanes],
+        known: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.next_terms_at(sized(leading), sized(known)));
+    }
 }
 
 impl<S: Real> Model<S> {
@@ -762,5 +802,50 @@ impl<S: Real> Model<S> {
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
         S::from_f64(0.0)
+    }
+
+    #[inline(always)]
+    fn leading_terms_at(&self, _t: S, x: &[S; NX]) -> [S; 12] {
+        let zero = S::from_f64(0.0);
+        let one = S::from_f64(1.0);
+        let theta = x[0];
+        let theta_dot = x[1];
+        let (sin_theta, cos_theta) = theta.sin_cos();
+        let v1 = self.c4.mul_add(cos_theta, -self.c3);
+        let v2 = self.c4 * sin_theta;
+        let v3 = cos_theta.mul_add(v1, sin_theta.mul_add(v2, self.c2));
+        let v4 = one / v3;
+        let v5 = S::from_f64(1.3333333333333333)
+            * (theta_dot * theta_dot).mul_add(self.c1, self.c5);
+        let v6 = S::from_f64(1.3333333333333333) * self.c1;
+        let v7 = sin_theta * v5 * S::select_eq(v3, zero, S::from_f64(f64::NAN), v4);
+        [
+            sin_theta,
+            cos_theta,
+            theta_dot + theta_dot,
+            self.c4,
+            sin_theta.mul_add(self.c4, v2),
+            cos_theta.mul_add(self.c4, v1),
+            v4,
+            v5,
+            v6,
+            sin_theta * v6,
+            v7,
+            -v7,
+        ]
+    }
+
+    #[inline(always)]
+    fn next_terms_at(&self, leading: &[S; 12], known: &[S; 12]) -> [S; 8] {
+        let v1 = known[3] * known[0];
+        let sin_theta = leading[1].mul_add(v1, known[5]) * known[1];
+        let v2 = known[1] * leading[0].mul_add(v1, known[6]);
+        let v3 = leading[2].mul_add(known[4], known[7]);
+        let v4 = leading[4].mul_add(sin_theta, leading[3] * known[8]);
+        let v5 = leading[5].mul_add(-v2, leading[3] * known[9]) + v4;
+        let v6 = leading[7]
+            .mul_add(sin_theta, leading[9].mul_add(v3, leading[8] * known[10]));
+        let v7 = leading[6] * leading[10].mul_add(-v5, v6 - known[11]);
+        [v1, -v2, sin_theta, v2, v3, v7, v5, -v7]
     }
 }

@@ -861,6 +861,36 @@ impl eulagrange_runtime::System for Model<f64> {
     }
 
     #[inline(always)]
+    fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
+        let products = &[
+            [4, 5],
+            [4, 6],
+            [7, 8],
+            [7, 9],
+            [2, 2],
+            [9, 9],
+            [10, 10],
+            [6, 6],
+            [11, 11],
+            [3, 3],
+            [9, 12],
+            [6, 13],
+            [14, 15],
+            [14, 16],
+            [9, 10],
+            [9, 15],
+            [10, 16],
+            [17, 18],
+            [19, 18],
+        ];
+        Some(eulagrange_runtime::Recurrence {
+            kept: 34,
+            series: 16,
+            products,
+        })
+    }
+
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -942,6 +972,16 @@ impl eulagrange_runtime::System for Model<f64> {
     #[inline]
     fn feedback(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
+    }
+
+    #[inline]
+    fn leading_terms(&self, t: f64, x: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn next_terms(&self, leading: &[f64], known: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.next_terms_at(sized(leading), sized(known)));
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {
@@ -1061,6 +1101,26 @@ impl eulagrange_runtime::Batched for Model<f64> {
         let x = sized(x);
         out.copy_from_slice(&pack.margins(t, x, &pack.default_inputs(t, x)));
     }
+
+    #[inline(always)]
+    fn lane_leading_terms(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn lane_next_terms(
+        pack: &Self::Pack,
+        leading: &[eulagrange_runtime::Lanes],
+        known: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.next_terms_at(sized(leading), sized(known)));
+    }
 }
 
 impl<S: Real> Model<S> {
@@ -1130,5 +1190,128 @@ impl<S: Real> Model<S> {
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
         S::from_f64(0.0)
+    }
+
+    #[inline(always)]
+    fn leading_terms_at(&self, _t: S, x: &[S; NX]) -> [S; 36] {
+        let zero = S::from_f64(0.0);
+        let one = S::from_f64(1.0);
+        let theta = x[0];
+        let beta = x[1];
+        let theta_dot = x[2];
+        let beta_dot = x[3];
+        let (sines, cosines) = S::sin_cos_each([theta, beta]);
+        let sin_theta = sines[0];
+        let cos_theta = cosines[0];
+        let sin_beta = sines[1];
+        let cos_beta = cosines[1];
+        let v1 = self
+            .c2
+            .mul_add(sin_beta.mul_add(sin_beta, cos_beta * cos_beta), self.c1);
+        let v2 = self.c5.mul_add(cos_theta, -self.c4);
+        let v3 = self.c5 * sin_theta;
+        let v4 = cos_theta.mul_add(v2, sin_theta.mul_add(v3, self.c3));
+        let v5 = self.c7.mul_add(cos_beta, self.c6);
+        let v6 = (theta_dot * theta_dot).mul_add(self.c9, self.c8);
+        let v7 = beta_dot * beta_dot * self.c7;
+        let v8 = sin_beta.mul_add(v7, sin_theta * v6);
+        let v9 = self.c10 * sin_beta;
+        let v10 = self.c7 * v5;
+        let v11 = v1.mul_add(v4, -(v5 * v5));
+        let v12 = one / v11;
+        let v13 = S::select_eq(v11, zero, S::from_f64(f64::NAN), v12);
+        let v14 = v13 * v1.mul_add(v8, v5 * v9);
+        let v15 = v13 * v4.mul_add(v9, v5 * v8);
+        [
+            sin_theta,
+            cos_theta,
+            sin_beta,
+            cos_beta,
+            theta_dot + theta_dot,
+            self.c2,
+            sin_beta + sin_beta,
+            cos_beta + cos_beta,
+            v1,
+            self.c5,
+            sin_theta.mul_add(self.c5, v3),
+            cos_theta.mul_add(self.c5, v2),
+            self.c7,
+            v5,
+            beta_dot + beta_dot,
+            self.c9,
+            v6,
+            v7,
+            sin_beta * self.c7,
+            sin_theta * self.c9,
+            self.c10,
+            v9,
+            self.c7 * self.c7,
+            v10 + v10,
+            self.c2 * v4,
+            v12,
+            self.c2 * v8,
+            self.c7 * self.c10,
+            v5 * self.c10,
+            self.c7 * v9,
+            v4 * self.c10,
+            self.c7 * v8,
+            v14,
+            v15,
+            -v14,
+            -v15,
+        ]
+    }
+
+    #[inline(always)]
+    fn next_terms_at(&self, leading: &[S; 36], known: &[S; 26]) -> [S; 18] {
+        let v1 = known[3] * known[0];
+        let sin_theta = leading[1].mul_add(v1, known[7]) * known[1];
+        let v2 = known[1] * leading[0].mul_add(v1, known[8]);
+        let v3 = known[4] * known[0];
+        let sin_beta = known[1] * leading[3].mul_add(v3, known[9]);
+        let v4 = known[1] * leading[2].mul_add(v3, known[10]);
+        let v5 = leading[4].mul_add(known[5], known[11]);
+        let v6 = leading[6].mul_add(sin_beta, known[12])
+            + leading[7].mul_add(-v4, known[13]);
+        let v7 = leading[10].mul_add(sin_theta, leading[9] * known[14]);
+        let v8 = leading[11].mul_add(-v2, leading[9] * known[15]) + v7;
+        let v9 = leading[14].mul_add(known[6], known[16]);
+        let v10 = leading[16]
+            .mul_add(sin_theta, leading[19].mul_add(v5, leading[15] * known[18]));
+        let v11 = leading[17]
+            .mul_add(sin_beta, leading[18].mul_add(v9, leading[12] * known[17])) + v10;
+        let v12 = leading[8]
+            .mul_add(v8, leading[24].mul_add(v6, leading[5] * known[19]));
+        let v13 = v12 - leading[23].mul_add(-v4, leading[22] * known[13]);
+        let v14 = leading[29]
+            .mul_add(-v4, leading[28].mul_add(sin_beta, -(leading[27] * known[21])));
+        let v15 = leading[21]
+            .mul_add(v8, leading[30].mul_add(sin_beta, leading[20] * known[22]));
+        let v16 = leading[8]
+            .mul_add(v11, leading[26].mul_add(v6, leading[5] * known[20])) + v14;
+        let v17 = leading[25] * leading[32].mul_add(-v13, v16 - known[24]);
+        let v18 = leading[13]
+            .mul_add(v11, -leading[31].mul_add(v4, leading[12] * known[23])) + v15;
+        let v19 = leading[25] * leading[33].mul_add(-v13, v18 - known[25]);
+        [
+            v1,
+            -v2,
+            sin_theta,
+            v3,
+            -v4,
+            sin_beta,
+            v4,
+            v2,
+            v9,
+            v5,
+            v6,
+            v8,
+            v11,
+            v17,
+            v13,
+            v19,
+            -v17,
+            -v19,
+        ]
     }
 }

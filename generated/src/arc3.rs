@@ -1103,6 +1103,52 @@ impl eulagrange_runtime::System for Model<f64> {
         true
     }
 
+    #[inline(always)]
+    fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
+        let products = &[
+            [6, 7],
+            [6, 8],
+            [9, 10],
+            [9, 11],
+            [12, 13],
+            [12, 14],
+            [3, 3],
+            [11, 15],
+            [16, 14],
+            [11, 14],
+            [16, 15],
+            [4, 4],
+            [5, 5],
+            [17, 18],
+            [15, 19],
+            [11, 11],
+            [16, 16],
+            [19, 19],
+            [17, 20],
+            [19, 21],
+            [22, 23],
+            [8, 8],
+            [15, 15],
+            [24, 25],
+            [26, 26],
+            [11, 18],
+            [14, 20],
+            [15, 21],
+            [27, 25],
+            [8, 28],
+            [29, 30],
+            [31, 23],
+            [25, 32],
+            [15, 32],
+            [19, 33],
+        ];
+        Some(eulagrange_runtime::Recurrence {
+            kept: 63,
+            series: 28,
+            products,
+        })
+    }
+
     #[inline]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
@@ -1185,6 +1231,16 @@ impl eulagrange_runtime::System for Model<f64> {
     #[inline]
     fn feedback(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
+    }
+
+    #[inline]
+    fn leading_terms(&self, t: f64, x: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn next_terms(&self, leading: &[f64], known: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.next_terms_at(sized(leading), sized(known)));
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {
@@ -1335,6 +1391,26 @@ impl eulagrange_runtime::Batched for Model<f64> {
     ) {
         let x = sized(x);
         out.copy_from_slice(&pack.margins(t, x, &pack.default_inputs(t, x)));
+    }
+
+    #[inline(always)]
+    fn lane_leading_terms(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn lane_next_terms(
+        pack: &Self::Pack,
+        leading: &[eulagrange_runtime::Lanes],
+        known: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.next_terms_at(sized(leading), sized(known)));
     }
 }
 
@@ -1565,5 +1641,226 @@ impl<S: Real> Model<S> {
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
         S::from_f64(0.0)
+    }
+
+    #[inline(always)]
+    fn leading_terms_at(&self, _t: S, x: &[S; NX]) -> [S; 66] {
+        let zero = S::from_f64(0.0);
+        let one = S::from_f64(1.0);
+        let theta = x[0];
+        let beta = x[1];
+        let alpha = x[2];
+        let theta_dot = x[3];
+        let beta_dot = x[4];
+        let alpha_dot = x[5];
+        let (sines, cosines) = S::sin_cos_each([theta, beta, alpha]);
+        let sin_theta = sines[0];
+        let cos_theta = cosines[0];
+        let sin_beta = sines[1];
+        let cos_beta = cosines[1];
+        let sin_alpha = sines[2];
+        let cos_alpha = cosines[2];
+        let v1 = cos_beta.mul_add(sin_alpha, -(sin_beta * cos_alpha));
+        let v2 = sin_beta.mul_add(sin_alpha, cos_beta * cos_alpha);
+        let v3 = beta_dot * beta_dot;
+        let v4 = alpha_dot * alpha_dot;
+        let v5 = self.c6 * v3;
+        let v6 = v1.mul_add(v5, self.c8 * sin_alpha);
+        let v7 = self.c10 * cos_alpha;
+        let v8 = self.c11 * v2;
+        let v9 = self.c12 * cos_alpha;
+        let v10 = v2.mul_add(-v9, self.c5.mul_add(cos_beta, self.c4));
+        let v11 = self.c13 * v2;
+        let v12 = self
+            .c3
+            .mul_add(sin_beta.mul_add(sin_beta, cos_beta * cos_beta), self.c2);
+        let v13 = v2.mul_add(-v11, v12);
+        let v14 = self.c14 * v4;
+        let v15 = self.c15 * v2;
+        let v16 = v6.mul_add(-v15, v1.mul_add(-v14, self.c1 * sin_beta));
+        let v17 = one / v13;
+        let v18 = S::select_eq(v13, zero, S::from_f64(f64::NAN), v17);
+        let v19 = v10 * v18;
+        let v20 = self.c18.mul_add(cos_theta, -self.c17);
+        let v21 = self.c18 * sin_theta;
+        let v22 = self.c19 * cos_alpha;
+        let v23 = sin_theta.mul_add(v21, self.c16)
+            + cos_theta.mul_add(v20, -(cos_alpha * v22));
+        let v24 = v10.mul_add(-v19, v23);
+        let v25 = one / v24;
+        let v26 = (theta_dot * theta_dot).mul_add(self.c21, self.c20);
+        let v27 = self.c7 * v3;
+        let v28 = self.c22 * v4;
+        let v29 = self.c23 * cos_alpha;
+        let v30 = v6
+            .mul_add(
+                v29,
+                sin_theta.mul_add(v26, sin_beta.mul_add(v27, sin_alpha * v28)),
+            );
+        let v31 = S::select_eq(v24, zero, S::from_f64(f64::NAN), v25);
+        let v32 = v31 * v16.mul_add(v19, v30);
+        let v33 = v16 * v18;
+        let v34 = v19.mul_add(v32, v33);
+        [
+            sin_theta,
+            cos_theta,
+            sin_beta,
+            cos_beta,
+            sin_alpha,
+            cos_alpha,
+            theta_dot + theta_dot,
+            self.c1,
+            self.c3,
+            self.c5,
+            self.c6,
+            beta_dot + beta_dot,
+            self.c7,
+            alpha_dot + alpha_dot,
+            self.c8,
+            v5,
+            v1 * self.c6,
+            self.c9,
+            self.c11,
+            v8,
+            self.c12,
+            v9,
+            v2 * self.c12,
+            sin_beta + sin_beta,
+            cos_beta + cos_beta,
+            self.c13,
+            v2.mul_add(self.c13, v11),
+            self.c14,
+            v14,
+            v1 * self.c14,
+            self.c15,
+            v15,
+            v6 * self.c15,
+            v17,
+            v19,
+            self.c18,
+            sin_theta.mul_add(self.c18, v21),
+            self.c19,
+            cos_alpha.mul_add(self.c19, v22),
+            v10 * v17,
+            cos_theta.mul_add(self.c18, v20),
+            v25,
+            self.c21,
+            v26,
+            v27,
+            sin_beta * self.c7,
+            self.c22,
+            v28,
+            sin_alpha * self.c22,
+            self.c23,
+            v29,
+            v6 * self.c23,
+            v16 * v17,
+            sin_theta * self.c21,
+            v32,
+            v33,
+            v17 * v25,
+            v19 * v25,
+            v17 * v32,
+            self.c10 * v25,
+            v7 * v25,
+            self.c10 * v32,
+            self.c11 * v34,
+            -v32,
+            -v34,
+            -(S::from_f64(2.0) * v8.mul_add(-v34, v7.mul_add(v32, self.c9 * v6))),
+        ]
+    }
+
+    #[inline(always)]
+    fn next_terms_at(&self, leading: &[S; 66], known: &[S; 44]) -> [S; 31] {
+        let v1 = known[3] * known[0];
+        let sin_theta = leading[1].mul_add(v1, known[9]) * known[1];
+        let v2 = known[1] * leading[0].mul_add(v1, known[10]);
+        let v3 = known[4] * known[0];
+        let sin_beta = known[1] * leading[3].mul_add(v3, known[11]);
+        let v4 = known[1] * leading[2].mul_add(v3, known[12]);
+        let v5 = known[5] * known[0];
+        let sin_alpha = known[1] * leading[5].mul_add(v5, known[13]);
+        let v6 = known[1] * leading[4].mul_add(v5, known[14]);
+        let v7 = leading[6].mul_add(known[6], known[15]);
+        let v8 = leading[3].mul_add(sin_alpha, -leading[4].mul_add(v4, known[17]));
+        let v9 = v8 - leading[2].mul_add(-v6, leading[5].mul_add(sin_beta, -known[16]));
+        let v10 = leading[2].mul_add(sin_alpha, leading[4].mul_add(sin_beta, known[18]));
+        let v11 = leading[3].mul_add(-v6, leading[5].mul_add(-v4, known[19])) + v10;
+        let v12 = leading[11].mul_add(known[7], known[20]);
+        let v13 = leading[13].mul_add(known[8], known[21]);
+        let v14 = leading[15]
+            .mul_add(v9, leading[16].mul_add(v12, leading[10] * known[22]));
+        let v15 = leading[14].mul_add(sin_alpha, v14);
+        let v16 = leading[21]
+            .mul_add(v11, -leading[22].mul_add(v6, leading[20] * known[23]));
+        let v17 = leading[9].mul_add(v4, v16);
+        let v18 = leading[23].mul_add(sin_beta, known[24])
+            + leading[24].mul_add(-v4, known[25]);
+        let v19 = leading[8]
+            .mul_add(v18, -leading[26].mul_add(v11, leading[25] * known[26]));
+        let v20 = leading[28]
+            .mul_add(v9, leading[29].mul_add(v13, leading[27] * known[27]));
+        let v21 = leading[31]
+            .mul_add(v15, leading[32].mul_add(v11, leading[30] * known[28]));
+        let v22 = leading[7].mul_add(sin_beta, -v20) - v21;
+        let v23 = leading[34].mul_add(v19, v17 + known[29]);
+        let v24 = leading[38].mul_add(-v6, leading[37] * known[31]);
+        let v25 = leading[36].mul_add(sin_theta, leading[35] * known[30]);
+        let v26 = leading[39]
+            .mul_add(-v23, leading[34].mul_add(-v17, leading[33] * known[32]));
+        let v27 = leading[40].mul_add(-v2, leading[35] * known[33]) - v24 + v25 - v26;
+        let v28 = leading[47]
+            .mul_add(sin_alpha, leading[48].mul_add(v13, leading[46] * known[35]));
+        let v29 = leading[44]
+            .mul_add(sin_beta, leading[45].mul_add(v12, leading[12] * known[34])) + v28;
+        let v30 = leading[43]
+            .mul_add(sin_theta, leading[53].mul_add(v7, leading[42] * known[38])) + v29;
+        let v31 = leading[50]
+            .mul_add(v15, -leading[51].mul_add(v6, leading[49] * known[36])) + v30;
+        let v32 = leading[34]
+            .mul_add(v22, -leading[52].mul_add(v23, leading[33] * known[37])) + v31;
+        let v33 = leading[54].mul_add(-v27, v32 - known[39]);
+        let v34 = leading[41] * v33;
+        let v35 = leading[33] * (v22 - leading[55].mul_add(v19, known[40]));
+        let v36 = leading[57]
+            .mul_add(v33, -leading[58].mul_add(v23, leading[56] * known[41])) + v35;
+        let v37 = leading[60]
+            .mul_add(v33, -leading[61].mul_add(v6, leading[59] * known[42]));
+        let v38 = leading[19]
+            .mul_add(v36, leading[62].mul_add(v11, leading[18] * known[43]));
+        [
+            v1,
+            -v2,
+            sin_theta,
+            v3,
+            -v4,
+            sin_beta,
+            v5,
+            -v6,
+            sin_alpha,
+            v6,
+            v4,
+            v9,
+            v12,
+            v11,
+            v13,
+            v15,
+            -(leading[33] * v23),
+            v19,
+            v17,
+            v23,
+            v2,
+            v22,
+            v7,
+            v34,
+            v27,
+            v35,
+            v33,
+            v36,
+            -v34,
+            -v36,
+            -(S::from_f64(2.0) * (leading[17].mul_add(v15, v37) - v38)),
+        ]
     }
 }

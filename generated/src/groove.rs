@@ -670,6 +670,25 @@ impl eulagrange_runtime::System for Model<f64> {
     }
 
     #[inline(always)]
+    fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
+        let products = &[
+            [4, 5],
+            [4, 6],
+            [2, 2],
+            [7, 8],
+            [6, 6],
+            [6, 9],
+            [10, 11],
+            [12, 11],
+        ];
+        Some(eulagrange_runtime::Recurrence {
+            kept: 18,
+            series: 9,
+            products,
+        })
+    }
+
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -751,6 +770,16 @@ impl eulagrange_runtime::System for Model<f64> {
     #[inline]
     fn feedback(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
+    }
+
+    #[inline]
+    fn leading_terms(&self, t: f64, x: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn next_terms(&self, leading: &[f64], known: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.next_terms_at(sized(leading), sized(known)));
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {
@@ -842,6 +871,26 @@ impl eulagrange_runtime::Batched for Model<f64> {
         let x = sized(x);
         out.copy_from_slice(&pack.margins(t, x, &pack.default_inputs(t, x)));
     }
+
+    #[inline(always)]
+    fn lane_leading_terms(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn lane_next_terms(
+        pack: &Self::Pack,
+        leading: &[eulagrange_runtime::Lanes],
+        known: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.next_terms_at(sized(leading), sized(known)));
+    }
 }
 
 impl<S: Real> Model<S> {
@@ -891,5 +940,67 @@ impl<S: Real> Model<S> {
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
         S::from_f64(0.0)
+    }
+
+    #[inline(always)]
+    fn leading_terms_at(&self, _t: S, x: &[S; NX]) -> [S; 20] {
+        let zero = S::from_f64(0.0);
+        let one = S::from_f64(1.0);
+        let theta = x[0];
+        let y = x[1];
+        let theta_dot = x[2];
+        let (sin_theta, cos_theta) = theta.sin_cos();
+        let v1 = self.c1 * sin_theta;
+        let v2 = self.c2 * sin_theta;
+        let v3 = theta_dot * theta_dot * self.c1;
+        let v4 = cos_theta.mul_add(v3, self.k * y);
+        let v5 = self.c1 * v1;
+        let v6 = v1.mul_add(v1, -self.c3);
+        let v7 = one / v6;
+        let v8 = S::select_eq(v6, zero, S::from_f64(f64::NAN), v7);
+        let v9 = v8 * v1.mul_add(-v4, self.c4 * sin_theta);
+        let v10 = v8 * self.c5.mul_add(v4, -(v1 * v2));
+        [
+            sin_theta,
+            cos_theta,
+            self.k,
+            theta_dot + theta_dot,
+            self.c1,
+            v1,
+            v3,
+            cos_theta * self.c1,
+            self.c1 * self.c1,
+            v5 + v5,
+            v7,
+            self.c4,
+            self.c1 * v4,
+            self.c1 * self.c2,
+            v1.mul_add(self.c2, self.c1 * v2),
+            self.c5,
+            v9,
+            v10,
+            v9,
+            v10,
+        ]
+    }
+
+    #[inline(always)]
+    fn next_terms_at(&self, leading: &[S; 20], known: &[S; 15]) -> [S; 11] {
+        let v1 = known[3] * known[0];
+        let sin_theta = leading[1].mul_add(v1, known[7]) * known[1];
+        let v2 = known[1] * leading[0].mul_add(v1, known[8]);
+        let v3 = leading[3].mul_add(known[5], known[9]);
+        let v4 = leading[6]
+            .mul_add(-v2, leading[7].mul_add(v3, -(leading[4] * known[10])));
+        let v5 = leading[2].mul_add(known[4], v4);
+        let v6 = leading[9].mul_add(sin_theta, leading[8] * known[11]);
+        let v7 = leading[5]
+            .mul_add(v5, leading[12].mul_add(sin_theta, leading[4] * known[12]));
+        let v8 = leading[10]
+            * (leading[11].mul_add(sin_theta, -v7) - leading[16].mul_add(v6, known[13]));
+        let v9 = leading[15]
+            .mul_add(v5, -leading[14].mul_add(sin_theta, leading[13] * known[11]));
+        let v10 = leading[10] * (v9 - leading[17].mul_add(v6, known[14]));
+        [v1, -v2, sin_theta, v2, v3, v5, v8, v6, v10, v8, v10]
     }
 }

@@ -517,6 +517,16 @@ impl eulagrange_runtime::System for Model<f64> {
     }
 
     #[inline(always)]
+    fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
+        let products = &[];
+        Some(eulagrange_runtime::Recurrence {
+            kept: 2,
+            series: 0,
+            products,
+        })
+    }
+
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -587,6 +597,16 @@ impl eulagrange_runtime::System for Model<f64> {
     #[inline]
     fn feedback(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
+    }
+
+    #[inline]
+    fn leading_terms(&self, t: f64, x: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn next_terms(&self, leading: &[f64], known: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.next_terms_at(sized(leading), sized(known)));
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {
@@ -665,6 +685,26 @@ impl eulagrange_runtime::Batched for Model<f64> {
         let x = sized(x);
         out.copy_from_slice(&pack.margins(t, x, &pack.default_inputs(t, x)));
     }
+
+    #[inline(always)]
+    fn lane_leading_terms(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn lane_next_terms(
+        pack: &Self::Pack,
+        leading: &[eulagrange_runtime::Lanes],
+        known: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.next_terms_at(sized(leading), sized(known)));
+    }
 }
 
 impl<S: Real> Model<S> {
@@ -691,5 +731,17 @@ impl<S: Real> Model<S> {
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
         S::from_f64(0.0)
+    }
+
+    #[inline(always)]
+    fn leading_terms_at(&self, _t: S, x: &[S; NX]) -> [S; 4] {
+        let theta = x[0];
+        let y = x[1];
+        [self.c1, self.c2, -(self.c2 * theta), -(self.c1 * y)]
+    }
+
+    #[inline(always)]
+    fn next_terms_at(&self, leading: &[S; 4], known: &[S; 7]) -> [S; 2] {
+        [-(leading[1] * known[3]), -(leading[0] * known[4])]
     }
 }

@@ -619,6 +619,16 @@ impl eulagrange_runtime::System for Model<f64> {
     }
 
     #[inline(always)]
+    fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
+        let products = &[[4, 5], [4, 6], [7, 2], [3, 8], [6, 9]];
+        Some(eulagrange_runtime::Recurrence {
+            kept: 12,
+            series: 6,
+            products,
+        })
+    }
+
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -689,6 +699,16 @@ impl eulagrange_runtime::System for Model<f64> {
     #[inline]
     fn feedback(&self, t: f64, x: &[f64], out: &mut [f64]) {
         out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
+    }
+
+    #[inline]
+    fn leading_terms(&self, t: f64, x: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn next_terms(&self, leading: &[f64], known: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.next_terms_at(sized(leading), sized(known)));
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {
@@ -777,6 +797,26 @@ impl eulagrange_runtime::Batched for Model<f64> {
         let x = sized(x);
         out.copy_from_slice(&pack.margins(t, x, &pack.default_inputs(t, x)));
     }
+
+    #[inline(always)]
+    fn lane_leading_terms(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn lane_next_terms(
+        pack: &Self::Pack,
+        leading: &[eulagrange_runtime::Lanes],
+        known: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.next_terms_at(sized(leading), sized(known)));
+    }
 }
 
 impl<S: Real> Model<S> {
@@ -803,5 +843,58 @@ impl<S: Real> Model<S> {
     #[inline]
     fn power_at(&self, _t: S, _x: &[S; NX], _u: &[S; NU]) -> S {
         S::from_f64(0.0)
+    }
+
+    #[inline(always)]
+    fn leading_terms_at(&self, _t: S, x: &[S; NX]) -> [S; 14] {
+        let theta = x[0];
+        let y = x[1];
+        let theta_dot = x[2];
+        let y_dot = x[3];
+        let (sin_theta, cos_theta) = theta.sin_cos();
+        let v1 = self.c2 * y_dot;
+        let v2 = theta_dot.mul_add(-cos_theta, sin_theta);
+        let v3 = v1.mul_add(v2, self.c1 * sin_theta);
+        let v4 = self.c5 * sin_theta;
+        [
+            sin_theta,
+            cos_theta,
+            theta_dot,
+            self.c1,
+            self.c2,
+            v1,
+            self.c2 * v2,
+            self.c3,
+            self.c4,
+            self.c5,
+            v4,
+            v3 * self.c5,
+            -(self.c3 * v3),
+            v3.mul_add(v4, -(self.c4 * y)),
+        ]
+    }
+
+    #[inline(always)]
+    fn next_terms_at(&self, leading: &[S; 14], known: &[S; 12]) -> [S; 8] {
+        let v1 = known[3] * known[0];
+        let sin_theta = leading[1].mul_add(v1, known[7]) * known[1];
+        let v2 = known[1] * leading[0].mul_add(v1, known[8]);
+        let v3 = sin_theta
+            - leading[2].mul_add(-v2, leading[1].mul_add(known[5], -known[9]));
+        let v4 = leading[5]
+            .mul_add(v3, leading[6].mul_add(known[6], leading[4] * known[10]));
+        let v5 = leading[3].mul_add(sin_theta, v4);
+        let v6 = leading[10]
+            .mul_add(v5, leading[11].mul_add(sin_theta, leading[9] * known[11]));
+        [
+            v1,
+            -v2,
+            sin_theta,
+            v2,
+            v3,
+            v5,
+            -(leading[7] * v5),
+            leading[8].mul_add(-known[4], v6),
+        ]
     }
 }

@@ -539,6 +539,16 @@ impl eulagrange_runtime::System for Model<f64> {
     }
 
     #[inline(always)]
+    fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
+        let products = &[[2, 3], [2, 4], [1, 1], [4, 4], [5, 5], [4, 6], [7, 8]];
+        Some(eulagrange_runtime::Recurrence {
+            kept: 11,
+            series: 7,
+            products,
+        })
+    }
+
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -622,6 +632,16 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
     }
 
+    #[inline]
+    fn leading_terms(&self, t: f64, x: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn next_terms(&self, leading: &[f64], known: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.next_terms_at(sized(leading), sized(known)));
+    }
+
     fn coordinate_name(&self, coordinate: usize) -> String {
         COORDINATE_NAMES[coordinate].into()
     }
@@ -692,6 +712,26 @@ impl eulagrange_runtime::Batched for Model<f64> {
         let x = sized(x);
         out.copy_from_slice(&pack.margins(t, x, &pack.default_inputs(t, x)));
     }
+
+    #[inline(always)]
+    fn lane_leading_terms(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn lane_next_terms(
+        pack: &Self::Pack,
+        leading: &[eulagrange_runtime::Lanes],
+        known: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.next_terms_at(sized(leading), sized(known)));
+    }
 }
 
 impl<S: Real> Model<S> {
@@ -741,5 +781,49 @@ impl<S: Real> Model<S> {
         let phi_dot = x[1];
         let tau = u[0];
         -(phi_dot * tau)
+    }
+
+    #[inline(always)]
+    fn leading_terms_at(&self, _t: S, x: &[S; NX]) -> [S; 12] {
+        let zero = S::from_f64(0.0);
+        let one = S::from_f64(1.0);
+        let phi = x[0];
+        let phi_dot = x[1];
+        let (sin_phi, cos_phi) = phi.sin_cos();
+        let v1 = self.c1.mul_add(cos_phi, -self.c4);
+        let v2 = self.c1 * sin_phi;
+        let v3 = cos_phi.mul_add(v1, sin_phi.mul_add(v2, self.c3));
+        let v4 = one / v3;
+        let v5 = (phi_dot * phi_dot).mul_add(self.c2, self.c5);
+        let v6 = S::select_eq(v3, zero, S::from_f64(f64::NAN), v4);
+        let v7 = v6 * sin_phi.mul_add(v5, zero);
+        [
+            sin_phi,
+            cos_phi,
+            phi_dot + phi_dot,
+            self.c1,
+            self.c2,
+            sin_phi.mul_add(self.c1, v2),
+            cos_phi.mul_add(self.c1, v1),
+            v4,
+            v5,
+            sin_phi * self.c2,
+            v7,
+            -v7,
+        ]
+    }
+
+    #[inline(always)]
+    fn next_terms_at(&self, leading: &[S; 12], known: &[S; 12]) -> [S; 8] {
+        let v1 = known[3] * known[0];
+        let sin_phi = leading[1].mul_add(v1, known[5]) * known[1];
+        let v2 = known[1] * leading[0].mul_add(v1, known[6]);
+        let v3 = leading[2].mul_add(known[4], known[7]);
+        let v4 = leading[5].mul_add(sin_phi, leading[3] * known[8]);
+        let v5 = leading[6].mul_add(-v2, leading[3] * known[9]) + v4;
+        let v6 = leading[8]
+            .mul_add(sin_phi, leading[9].mul_add(v3, leading[4] * known[10]));
+        let v7 = leading[7] * leading[10].mul_add(-v5, v6 - known[11]);
+        [v1, -v2, sin_phi, v2, v3, v7, v5, -v7]
     }
 }

@@ -57,4 +57,4 @@ pub use simulation::{
     Audit, Crossing, Drift, Failure, Observer, Oscillation, Report, Row, Rows, Simulation,
     Trajectory,
 };
-pub use system::{ConstraintRow, System};
+pub use system::{ConstraintRow, Recurrence, System};

@@ -13,6 +13,21 @@ pub enum ConstraintRow {
     Dropped,
 }
 
+/// The shape of the recurrence that gives a system's Taylor series, with its default inputs.
+///
+/// The k-th term of a product is linear in the k-th terms of its factors, but for the *inner sum*
+/// Σ a\[j\]·b\[k − j\] over 0 < j < k. Likewise for quotients and functions. The runtime takes
+/// those sums, and [`System::next_terms`] does the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Recurrence<'a> {
+    /// How many values [`System::leading_terms`] keeps for the later terms.
+    pub kept: usize,
+    /// How many series there are besides those of the state.
+    pub series: usize,
+    /// The two series of each inner sum. Those of the state are counted first.
+    pub products: &'a [[usize; 2]],
+}
+
 /// Equations of motion. Only [`coordinates`](Self::coordinates) and [`rhs`](Self::rhs) are required.
 ///
 /// The state `x` is all coordinates, then all velocities, and `u` is the inputs. Every slice has
@@ -137,6 +152,19 @@ pub trait System {
     fn feedback(&self, t: f64, x: &[f64], jacobian: &mut [f64]) {
         differentiate(x, jacobian, |x, u| self.default_inputs(t, x, u));
     }
+
+    /// The recurrence that [`Method::Taylor`](crate::Method::Taylor) needs.
+    fn recurrence(&self) -> Option<Recurrence<'_>> {
+        None
+    }
+
+    /// The values to [keep](Recurrence::kept) at the start of a series, then the accelerations.
+    fn leading_terms(&self, t: f64, x: &[f64], leading: &mut [f64]) {}
+
+    /// For some k > 0, the k-th terms of the system's own [series](Recurrence::series), then those
+    /// of the accelerations. `known` holds k, 1/k, the k-th terms of `t` and of the state, and the
+    /// inner sums.
+    fn next_terms(&self, leading: &[f64], known: &[f64], next: &mut [f64]) {}
 
     /// A coordinate's name, for messages.
     fn coordinate_name(&self, coordinate: usize) -> String {

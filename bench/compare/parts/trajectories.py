@@ -1,6 +1,6 @@
 """Whole trajectories of the groove, at equal final error."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -33,7 +33,8 @@ class Race:
     name: str
     error: float
     starts: int
-    ours: Integrator
+    # By Taylor's method, or else by DOP853.
+    ours: Callable[[bool], Integrator]
     peers: list[Entry]
 
 
@@ -83,7 +84,11 @@ def rows(race: Race, with_ours: bool) -> Iterator[list[str]]:
     spread = np.random.default_rng(1).uniform(0.9, 1.1, (race.starts, 4))
     starts = spread * [0.5, 0.1, 0, 0]
     exact = peers.reference(starts)
-    entries = [Entry("Eulagrange", [race.ours])] * with_ours + race.peers
+    ours = [
+        Entry("Eulagrange, Taylor", [race.ours(True)]),
+        Entry("Eulagrange, DOP853", [race.ours(False)]),
+    ]
+    entries = ours * with_ours + race.peers
     tuned = [(e, tune(each, starts, exact, race.error)) for e in entries for each in e.formulations]
     times = best_of(ROUNDS, [partial(microseconds, each.run, starts) for _, each in tuned])
     for entry in entries:
@@ -106,8 +111,8 @@ def report(with_ours: bool) -> None:
         f"The groove for {DURATION:g} s",
         "Each contender runs at its loosest tolerance whose final error, the median over starts"
         " within 10 % of model 1's, meets the goal. The reference is heyoka in extended precision."
-        f" Best of {ROUNDS} interleaved rounds. Ours is DOP853 on the derived equations, heyoka's a"
-        " Taylor method on equations solved by hand. Both are built for this processor, and give"
+        f" Best of {ROUNDS} interleaved rounds. We integrate the derived equations, and heyoka"
+        " equations solved by hand. Both are built for this processor, and give"
         " final states only: nobody checks the requirement or takes an audit.",
         ["Race, goal", "Contender", "µs a trajectory", "Ratio", "Target", "Tolerance", "Error"],
         [row for race in races() for row in rows(race, with_ours)],

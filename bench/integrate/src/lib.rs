@@ -4,7 +4,9 @@ use std::hint::black_box;
 use std::slice;
 
 use eulagrange_generated::{arc4, groove};
-use eulagrange_runtime::{Batched, LANES, Lanes, Method, Report, Rows, Simulation, System};
+use eulagrange_runtime::{
+    Batched, LANES, Lanes, Method, Recurrence, Report, Rows, Simulation, System,
+};
 
 /// The groove without its requirements, which the peers do not check either.
 struct Groove(groove::Model);
@@ -25,6 +27,21 @@ impl System for Groove {
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], rates: &mut [f64]) {
         System::rhs(&self.0, t, x, u, rates);
     }
+
+    #[inline(always)]
+    fn recurrence(&self) -> Option<Recurrence<'_>> {
+        self.0.recurrence()
+    }
+
+    #[inline(always)]
+    fn leading_terms(&self, t: f64, x: &[f64], leading: &mut [f64]) {
+        self.0.leading_terms(t, x, leading);
+    }
+
+    #[inline(always)]
+    fn next_terms(&self, leading: &[f64], known: &[f64], next: &mut [f64]) {
+        self.0.next_terms(leading, known, next);
+    }
 }
 
 impl Batched for Groove {
@@ -38,10 +55,21 @@ impl Batched for Groove {
     fn lane_rhs(pack: &Self::Pack, t: Lanes, x: &[Lanes], rates: &mut [Lanes]) {
         groove::Model::lane_rhs(pack, t, x, rates);
     }
+
+    #[inline(always)]
+    fn lane_leading_terms(pack: &Self::Pack, t: Lanes, x: &[Lanes], leading: &mut [Lanes]) {
+        groove::Model::lane_leading_terms(pack, t, x, leading);
+    }
+
+    #[inline(always)]
+    fn lane_next_terms(pack: &Self::Pack, leading: &[Lanes], known: &[Lanes], next: &mut [Lanes]) {
+        groove::Model::lane_next_terms(pack, leading, known, next);
+    }
 }
 
-fn adaptive(tolerance: f64, until: f64) -> Simulation {
-    Simulation::until(until).method(Method::Dop853 { tolerance }).rows(Rows::Ends)
+fn adaptive(taylor: bool, tolerance: f64, until: f64) -> Simulation {
+    let method = if taylor { Method::Taylor { tolerance } } else { Method::Dop853 { tolerance } };
+    Simulation::until(until).method(method).rows(Rows::Ends)
 }
 
 fn end(report: Report) -> Vec<f64> {
@@ -55,13 +83,14 @@ fn end(report: Report) -> Vec<f64> {
 /// `states` must point to `count` states.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn groove_scalar(
+    taylor: bool,
     tolerance: f64,
     until: f64,
     states: *mut [f64; 4],
     count: usize,
 ) {
     for state in unsafe { slice::from_raw_parts_mut(states, count) } {
-        let simulation = adaptive(tolerance, until).starting_at(0.0, state);
+        let simulation = adaptive(taylor, tolerance, until).starting_at(0.0, state);
         state.copy_from_slice(&end(simulation.run(&Groove::new(), &mut ())));
     }
 }
@@ -71,9 +100,16 @@ unsafe extern "C" fn groove_scalar(
 /// # Safety
 /// `states` must point to `count` states.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn groove_batch(tolerance: f64, until: f64, states: *mut [f64; 4], count: usize) {
+unsafe extern "C" fn groove_batch(
+    taylor: bool,
+    tolerance: f64,
+    until: f64,
+    states: *mut [f64; 4],
+    count: usize,
+) {
     let states = unsafe { slice::from_raw_parts_mut(states, count) };
-    let reports = adaptive(tolerance, until).batch(count, 1, |i| (Groove::new(), states[i]));
+    let reports =
+        adaptive(taylor, tolerance, until).batch(count, 1, |i| (Groove::new(), states[i]));
     for (state, report) in states.iter_mut().zip(reports) {
         state.copy_from_slice(&end(report));
     }

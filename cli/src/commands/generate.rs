@@ -31,6 +31,9 @@ pub struct Args {
     /// For rust: implement the traits of the eulagrange-runtime crate too
     #[arg(long)]
     system: bool,
+    /// For rust: the same, with the recurrence that the runtime's Taylor method needs
+    #[arg(long)]
+    taylor: bool,
     /// For fmu: the version of the standard [default: 3]
     #[arg(long, value_name = "VERSION", value_parser = clap::value_parser!(u8).range(2..=3))]
     fmi: Option<u8>,
@@ -71,7 +74,11 @@ impl Args {
         let (outs, program) = (outs?, loaded.program()?);
         let contents: Vec<Vec<u8>> = match self.target {
             Target::Rust => {
-                let options = rust::Options { system: self.system, ..rust::Options::default() };
+                let options = rust::Options {
+                    system: self.system,
+                    taylor: self.taylor,
+                    ..rust::Options::default()
+                };
                 vec![rust::print(&program, options).into()]
             }
             Target::C => {
@@ -96,6 +103,7 @@ impl Args {
     fn check_options(&self) -> Result<(), Fault> {
         let options = [
             (self.system, Target::Rust, "--system is for --target rust"),
+            (self.taylor, Target::Rust, "--taylor is for --target rust"),
             (self.fmi.is_some(), Target::Fmu, "--fmi is for --target fmu"),
             (self.source_only, Target::Fmu, "--source-only is for --target fmu"),
         ];

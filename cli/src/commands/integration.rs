@@ -1,8 +1,9 @@
 //! The options that `simulate` and `sweep` share.
 
+use eulagrange_codegen::program::Role;
 use eulagrange_runtime::{Method, Simulation};
 
-use crate::model::number;
+use crate::model::{INTEGRATED, number};
 use crate::outcome::Fault;
 use crate::output::terminal;
 use crate::output::text::Exact;
@@ -18,7 +19,7 @@ pub struct Integration {
     /// The step of rk4 and gauss [default: 0.001]
     #[arg(long, value_name = "H", value_parser = positive, allow_negative_numbers = true)]
     step: Option<f64>,
-    /// The error that dop853 and stiff allow in a step, relative and absolute [default: 1e-10; 1e-8 for stiff]
+    /// The error that dop853, taylor and stiff allow in a step, relative and absolute [default: 1e-10; 1e-8 for stiff]
     #[arg(long, value_parser = positive, allow_negative_numbers = true)]
     tol: Option<f64>,
     /// Go on when a requirement fails
@@ -30,6 +31,8 @@ pub struct Integration {
 enum Name {
     /// Order 8, with adaptive steps
     Dop853,
+    /// Taylor series, with adaptive steps: the fastest for small, smooth models
+    Taylor,
     /// The classical Runge–Kutta method, with a fixed step
     Rk4,
     /// Symplectic, with a fixed step: the energy does not drift in long runs
@@ -43,9 +46,18 @@ impl Integration {
         let step = self.step.unwrap_or(1e-3);
         match self.method {
             Name::Dop853 => Method::Dop853 { tolerance: self.tol.unwrap_or(1e-10) },
+            Name::Taylor => Method::Taylor { tolerance: self.tol.unwrap_or(1e-10) },
             Name::Rk4 => Method::Rk4 { step },
             Name::Gauss => Method::Gauss { step },
             Name::Stiff => Method::Stiff { tolerance: self.tol.unwrap_or(1e-8) },
+        }
+    }
+
+    /// The routines to compile for it.
+    pub fn routines(&self) -> Vec<Role> {
+        match self.method {
+            Name::Taylor => [INTEGRATED, &[Role::LeadingTerms, Role::NextTerms]].concat(),
+            _ => INTEGRATED.to_vec(),
         }
     }
 
@@ -73,7 +85,7 @@ impl Integration {
                 terminal::warn("--step is ignored: it is for --method rk4 or gauss")
             }
             (Some(_), _, Some(_)) => {
-                terminal::warn("--tol is ignored: it is for --method dop853 or stiff")
+                terminal::warn("--tol is ignored: it is for --method dop853, taylor or stiff")
             }
             _ => {}
         }

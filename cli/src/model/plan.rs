@@ -23,6 +23,9 @@ pub struct Plan {
 pub struct Runnable {
     pub(super) machine: Machine,
     pub(super) constraint_rows: Vec<ConstraintRow>,
+    /// Sizes that a run asks for at every step.
+    pub(super) switches: usize,
+    pub(super) recurrence: Option<(usize, usize)>,
     /// A value for each slot; NaN leaves it to the model.
     given: Vec<f64>,
 }
@@ -82,9 +85,14 @@ impl Plan {
         set.map_or(self.loaded.model.start_time, |&(_, t)| t)
     }
 
-    /// Derives the model. Routines in the `compiled` roles run as machine code.
+    /// Derives the model. Routines in the `compiled` roles run as machine code. Those of the
+    /// recurrence exist only if they are among them.
     pub fn derive(&self, compiled: &[Role]) -> Result<Runnable, Fault> {
-        let machine = Machine::compiled(&self.loaded.program()?, compiled);
+        let mut program = self.loaded.program()?;
+        if compiled.contains(&Role::NextTerms) {
+            eulagrange_codegen::add_recurrence(&mut program);
+        }
+        let machine = Machine::compiled(&program, compiled);
         let program = machine.program();
         let mut given = machine.default_parameters();
         given.resize(given.len() + 2 * program.coordinates.len(), f64::NAN);
@@ -100,7 +108,8 @@ impl Plan {
             program::ConstraintRow::Dropped => ConstraintRow::Dropped,
         };
         let constraint_rows = program.constraint_rows.iter().map(row).collect();
-        Ok(Runnable { machine, constraint_rows, given })
+        let (switches, recurrence) = (machine.size(Role::Switches), program.recurrence());
+        Ok(Runnable { machine, constraint_rows, switches, recurrence, given })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use eulagrange_codegen::program::Role;
 use eulagrange_codegen::run::Arguments;
-use eulagrange_runtime::{ConstraintRow, System};
+use eulagrange_runtime::{ConstraintRow, Recurrence, System};
 
 use super::{Mechanism, components};
 
@@ -100,7 +100,7 @@ impl System for Mechanism<'_> {
     }
 
     fn switches(&self) -> usize {
-        self.runnable.machine.size(Role::Switches)
+        self.runnable.switches
     }
 
     fn constraint_rows(&self) -> &[ConstraintRow] {
@@ -134,6 +134,20 @@ impl System for Mechanism<'_> {
 
     fn power(&self, t: f64, x: &[f64], u: &[f64]) -> Option<f64> {
         self.scalar(Role::Power, t, x, u)
+    }
+
+    fn recurrence(&self) -> Option<Recurrence<'_>> {
+        let (kept, series) = self.runnable.recurrence?;
+        Some(Recurrence { kept, series, products: &self.program().products })
+    }
+
+    fn leading_terms(&self, t: f64, x: &[f64], leading: &mut [f64]) {
+        self.call(Role::LeadingTerms, t, x, &[], leading);
+    }
+
+    fn next_terms(&self, leading: &[f64], known: &[f64], next: &mut [f64]) {
+        let arguments = Arguments { leading, known, ..Arguments::default() };
+        self.instance.call(Role::NextTerms, arguments, next);
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {

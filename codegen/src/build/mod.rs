@@ -84,6 +84,12 @@ impl Build {
         self
     }
 
+    /// Like [`Build::with_runtime`], and with the recurrence that `Method::Taylor` needs.
+    pub fn with_taylor(mut self) -> Self {
+        self.options.taylor = true;
+        self
+    }
+
     /// Writes a whole library to a source folder instead of modules to `OUT_DIR`: a `lib.rs`, and
     /// a module for each model. Generated files there that no model needs any more are removed.
     pub fn library(mut self, folder: impl AsRef<Path>) -> Self {

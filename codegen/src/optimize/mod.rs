@@ -5,10 +5,12 @@
 //! 2. `regroup`, on the way, brings the constants of each sum and product together, takes out
 //!    common factors, and balances what is left for latency.
 //! 3. `schedule` hoists all that depends on parameters alone into the setup, and orders the rest.
+//! 4. `taylor`, on demand, makes the right-hand side's recurrence with the same three.
 
 mod pool;
 mod regroup;
 mod schedule;
+mod taylor;
 mod translate;
 
 use std::collections::BTreeMap;
@@ -23,6 +25,7 @@ use crate::program::{
 };
 use pool::Pool;
 use schedule::Scheduler;
+pub use taylor::add_recurrence;
 use translate::Translation;
 
 /// Derives a model's equations in this process, and optimizes them.
@@ -59,12 +62,13 @@ pub fn compile(model: &Model) -> Result<Program, Vec<Diagnostic>> {
         cyclic: equations.cyclic,
         setup,
         routines,
+        products: Vec::new(),
     })
 }
 
 /// What some nodes cost once optimized: their operations, and half their critical path.
 fn cost(graph: &Graph, roots: &[Node]) -> usize {
-    let mut pool = Pool::default();
+    let mut pool = Pool::new(&[Source::Parameter]);
     // Any count of coordinates will do that keeps velocities apart from positions.
     let mut translation = Translation::new(&mut pool, graph, 1 << 24, roots);
     let results: Vec<_> = roots.iter().map(|&root| translation.value(root)).collect();
@@ -77,7 +81,8 @@ fn cost(graph: &Graph, roots: &[Node]) -> usize {
 }
 
 fn optimize(model: &Model, equations: &Equations) -> (Tape, BTreeMap<Role, Routine>) {
-    let (mut pool, mut names, mut results) = (Pool::default(), FxHashMap::default(), Vec::new());
+    let (mut pool, mut names, mut results) =
+        (Pool::new(&[Source::Parameter]), FxHashMap::default(), Vec::new());
     let mut routines: Vec<_> =
         equations.routines.iter().map(|(&role, routine)| (role, routine)).collect();
     routines.sort_by_key(|&(role, _)| role != Role::Rhs);
@@ -103,11 +108,11 @@ fn optimize(model: &Model, equations: &Equations) -> (Tape, BTreeMap<Role, Routi
     }
 
     let lists: Vec<&[Value]> = results.iter().map(Vec::as_slice).collect();
-    let scheduler = Scheduler::new(&pool, &names, &lists);
+    let scheduler = Scheduler::new(&pool, &names, &lists, Source::Constant);
     let routine = |(&(role, &(_, layout)), results)| {
         (role, Routine { tape: scheduler.routine(results), layout })
     };
-    (scheduler.setup(), routines.iter().zip(lists.iter().copied()).map(routine).collect())
+    (scheduler.setup(&[]), routines.iter().zip(lists.iter().copied()).map(routine).collect())
 }
 
 fn parameters(model: &Model, defaults: &[Option<f64>]) -> Vec<Parameter> {

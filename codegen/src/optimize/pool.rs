@@ -20,22 +20,36 @@ impl From<Value> for Signed {
     }
 }
 
+impl std::ops::Neg for Signed {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        Self { negative: !self.negative, ..self }
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Entry {
     op: Op,
-    /// Whether it depends on parameters at most.
+    /// Whether it depends on fixed arrays at most.
     constant: bool,
     /// The cycle at which it could be ready.
     ready: usize,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Pool {
+    fixed: &'static [Source],
     entries: Vec<Entry>,
     values: FxHashMap<Key, Value>,
 }
 
 impl Pool {
+    /// All that depends only on the `fixed` arrays counts as constant.
+    pub fn new(fixed: &'static [Source]) -> Self {
+        Self { fixed, entries: Vec::new(), values: FxHashMap::default() }
+    }
+
     pub fn op(&self, value: Value) -> Op {
         self.entries[value.0 as usize].op
     }
@@ -61,7 +75,7 @@ impl Pool {
         *self.values.entry(Key(op)).or_insert_with(|| {
             let operands = || op.operands().map(|value| self.entries[value.0 as usize]);
             let constant = match op {
-                Op::Read(source, _) => source == Source::Parameter,
+                Op::Read(source, _) => self.fixed.contains(&source),
                 _ => operands().all(|operand| operand.constant),
             };
             let ready = operands().map(|operand| operand.ready).max().unwrap_or(0) + timing(op).1;

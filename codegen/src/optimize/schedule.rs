@@ -12,11 +12,18 @@ pub(super) struct Scheduler<'a> {
     names: &'a FxHashMap<Value, String>,
     /// The place of each constant among the setup's results.
     constants: BTreeMap<Value, u32>,
+    /// The array in which routines find those.
+    array: Source,
 }
 
 impl<'a> Scheduler<'a> {
     /// Finds the constants that the routines with these results read.
-    pub fn new(pool: &'a Pool, names: &'a FxHashMap<Value, String>, routines: &[&[Value]]) -> Self {
+    pub fn new(
+        pool: &'a Pool,
+        names: &'a FxHashMap<Value, String>,
+        routines: &[&[Value]],
+        array: Source,
+    ) -> Self {
         // The first routine's constants come first, so that the hot ones share cache lines.
         let mut constants = BTreeMap::new();
         for results in routines {
@@ -27,12 +34,14 @@ impl<'a> Scheduler<'a> {
                 }
             }
         }
-        Self { pool, names, constants }
+        Self { pool, names, constants, array }
     }
 
-    pub fn setup(&self) -> Tape {
+    /// Gives the constants, and then `more`.
+    pub fn setup(&self, more: &[Value]) -> Tape {
         let mut results: Vec<_> = self.constants.keys().copied().collect();
         results.sort_by_key(|value| self.constants[value]);
+        results.extend(more);
         self.tape(&results, |_| None)
     }
 
@@ -45,8 +54,8 @@ impl<'a> Scheduler<'a> {
         for value in self.order(results, |value| constant(value).is_none()) {
             let place = Value(tape.ops.len() as u32);
             tape.ops.push(match constant(value) {
-                Some(index) => Op::Read(Source::Constant, index),
-                None => renumber(self.pool.op(value), |operand| places[&operand]),
+                Some(index) => Op::Read(self.array, index),
+                None => self.pool.op(value).map(|operand| places[&operand]),
             });
             tape.names.extend(self.name(value).map(|name| (place, name)));
             places.insert(value, place);
@@ -95,21 +104,5 @@ impl<'a> Scheduler<'a> {
             }
             _ => None,
         }
-    }
-}
-
-fn renumber(op: Op, new: impl Fn(Value) -> Value) -> Op {
-    match op {
-        Op::Number(_) | Op::Read(..) => op,
-        Op::Neg(a) => Op::Neg(new(a)),
-        Op::Add(a, b) => Op::Add(new(a), new(b)),
-        Op::Sub(a, b) => Op::Sub(new(a), new(b)),
-        Op::Mul(a, b) => Op::Mul(new(a), new(b)),
-        Op::Div(a, b) => Op::Div(new(a), new(b)),
-        Op::Pow(a, b) => Op::Pow(new(a), new(b)),
-        Op::Atan2(y, x) => Op::Atan2(new(y), new(x)),
-        Op::Call(function, a) => Op::Call(function, new(a)),
-        Op::Select(comparison, values) => Op::Select(comparison, values.map(new)),
-        Op::Fallback(given, default) => Op::Fallback(new(given), new(default)),
     }
 }

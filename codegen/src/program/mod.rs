@@ -55,6 +55,19 @@ pub struct Program {
     pub setup: Tape,
     /// A routine for each role, but where [`Role`] says otherwise. Some have no results.
     pub routines: BTreeMap<Role, Routine>,
+    /// The two series of each inner sum that [`Role::NextTerms`] reads. Those of the state are
+    /// counted first, then the routine's results.
+    pub products: Vec<[usize; 2]>,
+}
+
+impl Program {
+    /// How many values [`Role::LeadingTerms`] keeps, and how many series [`Role::NextTerms`] has of
+    /// its own, if the program has a recurrence.
+    pub fn recurrence(&self) -> Option<(usize, usize)> {
+        let before_accelerations =
+            |role| Some(self.routines.get(&role)?.tape.results.len() - self.coordinates.len());
+        before_accelerations(Role::LeadingTerms).zip(before_accelerations(Role::NextTerms))
+    }
 }
 
 /// A run-time parameter.

@@ -66,6 +66,23 @@ impl Op {
         };
         values.into_iter().take(count)
     }
+
+    /// The same operation on other values.
+    pub fn map(self, new: impl Fn(Value) -> Value) -> Self {
+        match self {
+            Self::Number(_) | Self::Read(..) => self,
+            Self::Neg(a) => Self::Neg(new(a)),
+            Self::Add(a, b) => Self::Add(new(a), new(b)),
+            Self::Sub(a, b) => Self::Sub(new(a), new(b)),
+            Self::Mul(a, b) => Self::Mul(new(a), new(b)),
+            Self::Div(a, b) => Self::Div(new(a), new(b)),
+            Self::Pow(a, b) => Self::Pow(new(a), new(b)),
+            Self::Atan2(y, x) => Self::Atan2(new(y), new(x)),
+            Self::Call(function, a) => Self::Call(function, new(a)),
+            Self::Select(comparison, values) => Self::Select(comparison, values.map(new)),
+            Self::Fallback(given, default) => Self::Fallback(new(given), new(default)),
+        }
+    }
 }
 
 /// Operations in the order in which to run them; none is dead or repeated. Sines and cosines that

@@ -27,6 +27,8 @@ pub(super) fn run<'a>(
         Source::Acceleration => arguments.acceleration[index],
         Source::Guess => arguments.guess[index],
         Source::Free => arguments.free[index],
+        Source::Leading => arguments.leading[index],
+        Source::Known => arguments.known[index],
         Source::Direction => f64::from(index == column),
     };
     VALUES.with_borrow_mut(|values| {

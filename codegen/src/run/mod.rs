@@ -39,6 +39,10 @@ pub struct Arguments<'a> {
     pub guess: &'a [f64],
     /// For each entry of the state, 1 if assembly may move it and 0 if it is held.
     pub free: &'a [f64],
+    /// The results of [`Role::LeadingTerms`].
+    pub leading: &'a [f64],
+    /// What else [`Role::NextTerms`] goes by.
+    pub known: &'a [f64],
 }
 
 /// A start that cannot be made to obey the constraints.

@@ -96,6 +96,8 @@ pub fn argument(source: Source) -> &'static str {
         Source::Guess => "guess",
         Source::Free => "free",
         Source::Direction => "direction",
+        Source::Leading => "leading",
+        Source::Known => "known",
     }
 }
 
@@ -204,22 +206,9 @@ fn without_dead_code(tape: &Tape) -> Tape {
     }
     let places: Vec<usize> = (0..live.len()).filter(|&place| live[place]).collect();
     let moved = |value: Value| Value(places.partition_point(|&old| old < value.0 as usize) as u32);
-    let op = |&place: &usize| match tape.ops[place] {
-        leaf @ (Op::Number(_) | Op::Read(..)) => leaf,
-        Op::Neg(a) => Op::Neg(moved(a)),
-        Op::Add(a, b) => Op::Add(moved(a), moved(b)),
-        Op::Sub(a, b) => Op::Sub(moved(a), moved(b)),
-        Op::Mul(a, b) => Op::Mul(moved(a), moved(b)),
-        Op::Div(a, b) => Op::Div(moved(a), moved(b)),
-        Op::Pow(a, b) => Op::Pow(moved(a), moved(b)),
-        Op::Atan2(a, b) => Op::Atan2(moved(a), moved(b)),
-        Op::Fallback(a, b) => Op::Fallback(moved(a), moved(b)),
-        Op::Call(function, a) => Op::Call(function, moved(a)),
-        Op::Select(comparison, values) => Op::Select(comparison, values.map(moved)),
-    };
     let names = tape.names.iter().filter(|(value, _)| live[value.0 as usize]);
     Tape {
-        ops: places.iter().map(op).collect(),
+        ops: places.iter().map(|&place| tape.ops[place].map(moved)).collect(),
         results: tape.results.iter().copied().map(moved).collect(),
         names: names.map(|(value, name)| (moved(*value), name.clone())).collect(),
     }

@@ -66,6 +66,11 @@ pub enum Role {
     Drawings,
     /// The further expressions that a command asked for.
     Probes,
+    /// With the default inputs: the values that a Taylor series keeps from its start, then the
+    /// accelerations. Only on demand.
+    LeadingTerms,
+    /// The k-th terms of the recurrence's series, then those of the accelerations. Only on demand.
+    NextTerms,
 }
 
 /// An array that code reads.
@@ -89,6 +94,10 @@ pub enum Source {
     Free,
     /// The unit vector that picks a column of a matrix.
     Direction,
+    /// The results of [`Role::LeadingTerms`].
+    Leading,
+    /// k, 1/k, the k-th terms of `t` and of the state, then the inner sums of a recurrence.
+    Known,
 }
 
 impl Role {
@@ -101,6 +110,8 @@ impl Role {
             Self::Start | Self::Assembled | Self::DefaultInputs | Self::Feedback => &[Time, State],
             Self::Assemble => &[Time, State, Guess, Free],
             Self::InverseDynamics => &[Time, State, Input, Acceleration],
+            Self::LeadingTerms => &[Time, State],
+            Self::NextTerms => &[Leading, Known],
             _ => &[Time, State, Input],
         }
     }

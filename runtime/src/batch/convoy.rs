@@ -1,212 +1,224 @@
-//! DOP853 on lanes. A lane whose run has ended takes up the next one.
+//! Runs on lanes. A lane whose run has ended takes up the next one.
 //!
 //! Lanes only do what is plain. A run that meets NaN, or comes near a requirement, is given up, and
 //! the caller runs it alone, where events are located and failures explained.
 
+use std::marker::PhantomData;
+
 use pulp::{Arch, Simd, WithSimd};
 
+use super::dop853::Dop853;
+use super::packed::Packed;
+use super::taylor::Taylor;
 use super::{Batched, LANES, Lanes};
 use crate::events::may_vanish;
-use crate::methods::dop853::stages::try_step;
-use crate::methods::dop853::{Control, END};
 use crate::methods::{Attempt, Step};
-use crate::motion::Rates;
 use crate::{Method, Report, Simulation};
+
+/// Eight copies of a larger recurrence would overflow the caches, and then a thread's stack.
+const MOST_KEPT: usize = 1000;
 
 /// The reports of those runs that lanes could finish. All share one method and end time.
 pub fn run<S: Batched>(runs: &[(S, Simulation)]) -> Vec<Option<Report>> {
     let mut reports = vec![None; runs.len()];
-    if let Some((system, simulation)) = runs.first()
-        && let Method::Dop853 { tolerance } = simulation.method
-        && !simulation.audit
-    {
-        Arch::new().dispatch(Convoy {
-            runs,
-            reports: &mut reports,
-            system,
-            tolerance,
-            until: simulation.until,
-        });
+    if let Some((system, simulation)) = runs.first().filter(|(_, simulation)| !simulation.audit) {
+        match simulation.method {
+            Method::Dop853 { tolerance } => Convoy::<S, Dop853>::go(runs, tolerance, &mut reports),
+            Method::Taylor { tolerance }
+                if system.recurrence().is_some_and(|recurrence| recurrence.kept <= MOST_KEPT) =>
+            {
+                Convoy::<S, Taylor>::go(runs, tolerance, &mut reports);
+            }
+            _ => {}
+        }
     }
     reports
 }
 
-struct Convoy<'a, S> {
+/// The two ends of a step in each lane.
+pub struct LaneStep {
+    pub t0: Lanes,
+    pub t1: Lanes,
+    pub x0: Vec<Lanes>,
+    pub x1: Vec<Lanes>,
+}
+
+/// A method at work on lanes. Each gets the steps that the method would take alone.
+pub trait LaneStepper {
+    fn new<S: Batched, V>(packed: &Packed<S, V>, tolerance: f64) -> Self;
+
+    /// Begins a run in one lane.
+    fn board(&mut self, lane: usize, start: &Step, until: f64);
+
+    /// Prepares for a step from here, after runs have boarded.
+    fn resume<S: Batched, V: Simd>(&mut self, packed: &mut Packed<S, V>, t: Lanes, x: &[Lanes]);
+
+    /// Tries a step, and fills in its end. A lane that it gives up gets `None`.
+    fn attempt<S: Batched, V: Simd>(
+        &mut self,
+        packed: &mut Packed<S, V>,
+        step: &mut LaneStep,
+        until: f64,
+    ) -> [Option<Attempt>; LANES];
+
+    /// As [`Step::pieces`].
+    fn pieces(&self) -> u32;
+
+    /// Roughly the state at the fraction `s` of the step just taken.
+    fn sketch(&self, step: &LaneStep, s: f64, x: &mut [Lanes]);
+
+    /// How many evaluations an attempt counts for.
+    fn evaluations(&self) -> u64;
+}
+
+struct Convoy<'a, S, M> {
     runs: &'a [(S, Simulation)],
     reports: &'a mut [Option<Report>],
-    /// One of the systems, for its sizes.
-    system: &'a S,
     tolerance: f64,
-    until: f64,
+    method: PhantomData<M>,
 }
 
 /// A run in a lane.
 #[derive(Clone, Copy)]
 struct Traveller {
     index: usize,
-    control: Control,
     steps: u64,
     rejected: u64,
 }
 
-/// The systems in the lanes, and the instruction set to evaluate them with.
-struct Packed<S: Batched, V> {
-    pack: S::Pack,
-    simd: V,
-}
-
-/// One evaluation: a function of its own, compiled for the instruction set, or a large model would
-/// be compiled once for every stage.
-struct Evaluation<'a, S: Batched>(&'a S::Pack, Lanes, &'a [Lanes], &'a mut [Lanes]);
-
-impl<S: Batched> WithSimd for Evaluation<'_, S> {
-    type Output = ();
-
-    #[inline(always)]
-    fn with_simd<V: Simd>(self, _: V) {
-        S::lane_rhs(self.0, self.1, self.2, self.3);
+impl<'a, S: Batched, M: LaneStepper> Convoy<'a, S, M> {
+    fn go(runs: &'a [(S, Simulation)], tolerance: f64, reports: &'a mut [Option<Report>]) {
+        Arch::new().dispatch(Self { runs, reports, tolerance, method: PhantomData });
     }
-}
 
-impl<S: Batched, V: Simd> Rates<Lanes> for Packed<S, V> {
-    #[inline(always)]
-    fn rates(&mut self, t: Lanes, x: &[Lanes], rates: &mut [Lanes]) {
-        self.simd.vectorize(Evaluation::<S>(&self.pack, t, x, rates));
-    }
-}
-
-impl<S: Batched> Convoy<'_, S> {
     /// The start of a run, if it is one for the lanes.
-    fn start(&self, index: usize) -> Option<(Traveller, Step)> {
-        let (system, simulation) = &self.runs[index];
-        let sizes = |system: &S| (system.coordinates(), system.requirements());
+    fn start(&self, index: usize) -> Option<(usize, Step)> {
+        let ((system, simulation), (first, _)) = (&self.runs[index], &self.runs[0]);
+        let sizes =
+            |system: &'a S| (system.coordinates(), system.requirements(), system.recurrence());
         let plain = system.constraint_rows().is_empty()
             && system.switches() == 0
-            && sizes(system) == sizes(self.system);
-        let start = plain
-            .then(|| simulation.first_step(system).ok())?
-            .filter(|start| start.t1 < self.until)?;
-        Some((
-            Traveller { index, control: Control::new(&start, self.until), steps: 0, rejected: 0 },
-            start,
-        ))
+            && sizes(system) == sizes(first);
+        let start = plain.then(|| simulation.first_step(system).ok())??;
+        (start.t1 < simulation.until).then_some((index, start))
     }
 }
 
-impl<S: Batched> WithSimd for Convoy<'_, S> {
+impl<S: Batched, M: LaneStepper> WithSimd for Convoy<'_, S, M> {
     type Output = ();
 
     #[inline(always)]
     fn with_simd<V: Simd>(self, simd: V) {
-        let (n, requirements) = (2 * self.system.coordinates(), self.system.requirements());
-        let zeros = |count| vec![Lanes::default(); count];
-        let (mut x0, mut x1, mut middle, mut k) =
-            (zeros(n), zeros(n), zeros(n), zeros((END + 1) * n));
-        let (mut before, mut between, mut after) =
-            (zeros(requirements), zeros(requirements), zeros(requirements));
-        let (mut t0, mut systems) = (Lanes::default(), [self.system; LANES]);
-        let mut packed = Packed::<S, V> { pack: S::pack(systems), simd };
+        let (system, until) = (&self.runs[0].0, self.runs[0].1.until);
+        let (n, zero) = (2 * system.coordinates(), Lanes::default());
+        let mut step = LaneStep { t0: zero, t1: zero, x0: vec![zero; n], x1: vec![zero; n] };
+        let mut systems = [system; LANES];
+        let mut packed = Packed { pack: S::pack(systems), system, simd };
+        let mut stepper = M::new(&packed, self.tolerance);
+        let mut lookout = Lookout::new(system);
         let (mut travellers, mut waiting) = ([None::<Traveller>; LANES], 0..self.runs.len());
         loop {
             let mut boarded = false;
             for (lane, seat) in travellers.iter_mut().enumerate().filter(|(_, seat)| seat.is_none())
             {
-                if let Some((traveller, start)) = waiting.find_map(|index| self.start(index)) {
-                    (*seat, systems[lane], t0.0[lane], boarded) =
-                        (Some(traveller), &self.runs[traveller.index].0, start.t1, true);
-                    (0..n).for_each(|i| {
-                        (x0[i].0[lane], k[i].0[lane]) = (start.x1[i], start.rates1[i])
-                    });
+                if let Some((index, start)) = waiting.find_map(|index| self.start(index)) {
+                    *seat = Some(Traveller { index, steps: 0, rejected: 0 });
+                    (systems[lane], step.t0.0[lane], boarded) =
+                        (&self.runs[index].0, start.t1, true);
+                    (0..n).for_each(|i| step.x0[i].0[lane] = start.x1[i]);
+                    stepper.board(lane, &start, until);
                 }
             }
             if boarded {
                 packed.pack = S::pack(systems);
-                if requirements > 0 {
-                    S::lane_margins(&packed.pack, t0, &x0, &mut before);
-                }
+                stepper.resume(&mut packed, step.t0, &step.x0[..n]);
             }
             if travellers.iter().all(Option::is_none) {
                 return;
             }
 
-            let t1 = Lanes::from_fn(|lane| {
-                travellers[lane]
-                    .map_or(t0.0[lane], |traveller| traveller.control.end(t0.0[lane], self.until))
-            });
-            let h = t1 - t0;
-            let mut error =
-                try_step(&mut packed, (t0, h), self.tolerance, &x0[..n], &mut k, &mut x1);
-            let (rates0, rates1) = k.split_at_mut(END * n);
-            packed.rates(t1, &x1, rates1);
-            for &rate in &rates1[..n] {
-                // Zero times what is not finite is NaN.
-                error = error + rate * Lanes::from(0.0);
-            }
-            if requirements > 0 {
-                midpoint(h, [&x0, &x1], [rates0, rates1], &mut middle[..n]);
-                S::lane_margins(&packed.pack, t0 + h * Lanes::from(0.5), &middle, &mut between);
-                S::lane_margins(&packed.pack, t1, &x1, &mut after);
-            }
-
+            let attempts = stepper.attempt(&mut packed, &mut step, until);
+            let clear = lookout.is_clear(&packed, &stepper, &step);
             // Nearly every step is taken, so the lanes all move on, and the others are put back.
             for (lane, seat) in travellers.iter_mut().enumerate() {
                 let Some(traveller) = seat else { continue };
-                let (from, to, error) = (t0.0[lane], t1.0[lane], error.0[lane]);
-                let mut margins = (0..requirements)
-                    .map(|i| [before[i].0[lane], between[i].0[lane], after[i].0[lane]]);
-                match traveller.control.judge(from, to, self.until, error) {
-                    Attempt::Taken
-                        if margins.all(|[a, b, c]| {
-                            a > 0.0 && b > 0.0 && c > 0.0 && !may_vanish(a, b, c)
-                        }) =>
-                    {
+                match attempts[lane] {
+                    Some(Attempt::Taken) if clear[lane] => {
                         traveller.steps += 1;
-                        t0.0[lane] = to;
-                        if to == self.until {
-                            self.reports[traveller.index] = Some(traveller.report(to, &x1, lane));
+                        if step.t1.0[lane] == until {
+                            let x = step.x1.iter().map(|x| x.0[lane]).collect();
+                            self.reports[traveller.index] =
+                                Some(traveller.report(&stepper, until, x));
                             *seat = None;
                         }
                     }
-                    Attempt::Refused if error.is_finite() => {
+                    Some(Attempt::Refused) => {
                         traveller.rejected += 1;
-                        (0..n).for_each(|i| {
-                            (x1[i].0[lane], rates1[i].0[lane]) = (x0[i].0[lane], rates0[i].0[lane])
-                        });
-                        (0..requirements).for_each(|i| after[i].0[lane] = before[i].0[lane]);
+                        step.t1.0[lane] = step.t0.0[lane];
+                        (0..n).for_each(|i| step.x1[i].0[lane] = step.x0[i].0[lane]);
                     }
                     _ => *seat = None,
                 }
             }
-            std::mem::swap(&mut x0, &mut x1);
-            std::mem::swap(&mut before, &mut after);
-            rates0[..n].copy_from_slice(&rates1[..n]);
+            step.t0 = step.t1;
+            std::mem::swap(&mut step.x0, &mut step.x1);
         }
     }
 }
 
 impl Traveller {
-    fn report(&self, t: f64, x: &[Lanes], lane: usize) -> Report {
-        let (steps, rejected) = (self.steps, self.rejected);
-        let evaluations = 1 + END as u64 * (steps + rejected);
-        Report {
-            steps,
-            rejected,
-            evaluations,
-            ..Report::without_steps(Ok(()), t, x.iter().map(|x| x.0[lane]).collect())
-        }
+    fn report(self, stepper: &impl LaneStepper, t: f64, x: Vec<f64>) -> Report {
+        let Self { steps, rejected, .. } = self;
+        let evaluations = 1 + stepper.evaluations() * (steps + rejected);
+        Report { steps, rejected, evaluations, ..Report::without_steps(Ok(()), t, x) }
     }
 }
 
-/// The middle of the cubics that have the states and rates of a step's ends.
-#[inline(always)]
-fn midpoint(
-    h: Lanes,
-    [x0, x1]: [&[Lanes]; 2],
-    [rates0, rates1]: [&[Lanes]; 2],
-    middle: &mut [Lanes],
-) {
-    for (i, middle) in middle.iter_mut().enumerate() {
-        *middle =
-            (x0[i] + x1[i] + h * Lanes::from(0.25) * (rates0[i] - rates1[i])) * Lanes::from(0.5);
+/// Samples the requirements in each step, where a run alone would.
+struct Lookout {
+    x: Vec<Lanes>,
+    /// The margins at the last three samples.
+    margins: [Vec<Lanes>; 3],
+}
+
+impl Lookout {
+    fn new(system: &impl Batched) -> Self {
+        let zeros = |count| vec![Lanes::default(); count];
+        Self {
+            x: zeros(2 * system.coordinates()),
+            margins: [(); 3].map(|()| zeros(system.requirements())),
+        }
+    }
+
+    /// In which lanes all requirements hold throughout the step, beyond doubt.
+    #[inline(always)]
+    fn is_clear<S: Batched, V>(
+        &mut self,
+        packed: &Packed<S, V>,
+        stepper: &impl LaneStepper,
+        step: &LaneStep,
+    ) -> [bool; LANES] {
+        let (mut clear, count) = ([true; LANES], packed.system.requirements());
+        let (last, x) = (2 * stepper.pieces(), &mut self.x[..2 * packed.system.coordinates()]);
+        for sample in (0..=last).filter(|_| count > 0) {
+            let s = f64::from(sample) / f64::from(last);
+            match sample {
+                0 => x.copy_from_slice(&step.x0),
+                _ if sample == last => x.copy_from_slice(&step.x1),
+                _ => stepper.sketch(step, s, x),
+            }
+            self.margins.rotate_left(1);
+            let [left, middle, right] = &mut self.margins;
+            let t = step.t0 + Lanes::from(s) * (step.t1 - step.t0);
+            S::lane_margins(&packed.pack, t, x, &mut right[..count]);
+            let ends_piece = sample > 0 && sample % 2 == 0;
+            for i in 0..count {
+                for (lane, clear) in clear.iter_mut().enumerate() {
+                    let (a, b, c) = (left[i].0[lane], middle[i].0[lane], right[i].0[lane]);
+                    *clear &= (c > 0.0) & !(ends_piece & may_vanish(a, b, c));
+                }
+            }
+        }
+        clear
     }
 }

@@ -80,7 +80,7 @@ impl Number for Lanes {
     }
 
     #[inline(always)]
-    fn larger_magnitude(self, other: Self) -> Self {
-        self.zip(other, f64::larger_magnitude)
+    fn zip(self, other: Self, f: impl Fn(f64, f64) -> f64) -> Self {
+        Lanes::zip(self, other, f)
     }
 }

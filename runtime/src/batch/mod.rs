@@ -1,7 +1,10 @@
 //! Many runs at once, on SIMD lanes and on threads.
 
 mod convoy;
+mod dop853;
 mod lanes;
+mod packed;
+mod taylor;
 mod threads;
 
 use std::ops::ControlFlow;
@@ -17,8 +20,7 @@ const SHARE: usize = 8 * LANES;
 /// A system of which several, each with its own parameters, can be evaluated at once.
 ///
 /// The instruction set is chosen at run time, which reaches only the code that is inlined: mark
-/// [`lane_rhs`](Self::lane_rhs), [`lane_margins`](Self::lane_margins) and all that they call
-/// `#[inline(always)]`.
+/// the methods on lanes, and all that they call, `#[inline(always)]`.
 pub trait Batched: System {
     /// The same system with [`Lanes`] for numbers.
     type Pack;
@@ -35,6 +37,23 @@ pub trait Batched: System {
     fn lane_margins(_pack: &Self::Pack, _t: Lanes, _x: &[Lanes], margins: &mut [Lanes]) {
         margins.fill(f64::NAN.into());
     }
+
+    /// [`System::leading_terms`]. If it is left out, Taylor's method runs one at a time.
+    #[inline(always)]
+    fn lane_leading_terms(_pack: &Self::Pack, _t: Lanes, _x: &[Lanes], leading: &mut [Lanes]) {
+        leading.fill(f64::NAN.into());
+    }
+
+    /// [`System::next_terms`]. Likewise.
+    #[inline(always)]
+    fn lane_next_terms(
+        _pack: &Self::Pack,
+        _leading: &[Lanes],
+        _known: &[Lanes],
+        next: &mut [Lanes],
+    ) {
+        next.fill(f64::NAN.into());
+    }
 }
 
 impl Simulation {
@@ -42,8 +61,9 @@ impl Simulation {
     /// each system and its start by index.
     ///
     /// Each run has its own steps and failures, and ends in the state that [`run`](Self::run) would
-    /// give it. Lanes serve [`Dop853`](crate::Method::Dop853) without an audit, for systems without
-    /// constraints or switches; other runs, and those that come near failing, go one at a time.
+    /// give it. Lanes serve [`Dop853`](crate::Method::Dop853) and [`Taylor`](crate::Method::Taylor)
+    /// without an audit, for systems without constraints or switches; other runs, and those that
+    /// come near failing, go one at a time.
     pub fn batch<S: Batched, X: AsRef<[f64]>>(
         &self,
         count: usize,

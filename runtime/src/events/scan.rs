@@ -1,9 +1,10 @@
 //! The search of a step for the first time at which one of several values changes sides.
 
+use crate::methods::Step;
 use crate::path::{Path, Precision};
 use crate::{Row, System};
 
-/// The narrowest dip that is looked for, as a fraction of the step.
+/// The narrowest dip that is looked for, as a fraction of a piece of the step.
 const FINEST: f64 = 1e-6;
 
 /// How many intervals may be halved in one search. Values that are only noise would halve them all.
@@ -57,13 +58,22 @@ impl Scan {
     pub fn first_change<S: System + ?Sized>(
         &mut self,
         path: &mut Path<S>,
-        from: f64,
+        mut from: f64,
         watched: &impl Watched,
     ) -> Option<f64> {
-        if self.is_doubtful(path, from, path.step.t1, Precision::Sketch, watched) {
-            return self.search(path, from, watched);
+        for left in (0..path.step.pieces).rev() {
+            let Step { t1, .. } = path.step;
+            let to = if left == 0 { t1 } else { t1 - f64::from(left) * path.step.piece() };
+            if to <= from {
+                continue;
+            }
+            if !self.is_doubtful(path, from, to, Precision::Sketch, watched) {
+                std::mem::swap(&mut self.values, &mut self.right);
+            } else if let Some(t) = self.search(path, from, to, watched) {
+                return Some(t);
+            }
+            from = to;
         }
-        std::mem::swap(&mut self.values, &mut self.right);
         None
     }
 
@@ -90,10 +100,10 @@ impl Scan {
         &mut self,
         path: &mut Path<S>,
         mut from: f64,
+        end: f64,
         watched: &impl Watched,
     ) -> Option<f64> {
-        let end = path.step.t1;
-        let finest = (FINEST * (end - path.step.t0)).max(4.0 * f64::EPSILON * end.abs());
+        let finest = (FINEST * path.step.piece()).max(4.0 * f64::EPSILON * end.abs());
         let (mut width, mut budget) = (0.5 * (end - from), BUDGET);
         while from < end {
             let to = (from + width.max(finest)).min(end);

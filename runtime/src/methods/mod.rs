@@ -27,6 +27,7 @@ mod rk4;
 mod step;
 #[cfg(feature = "stiff")]
 mod stiff;
+pub mod taylor;
 mod weights;
 
 pub use number::Number;
@@ -42,6 +43,12 @@ use crate::grid::Grid;
 pub enum Method {
     /// Dormand and Prince's explicit method of order 8, with adaptive steps.
     Dop853 {
+        /// The error allowed in one step, both relative and absolute.
+        tolerance: f64,
+    },
+    /// Taylor series of an order that follows the tolerance, with adaptive steps. The fastest for
+    /// small smooth systems at tight tolerances. It needs [`System::recurrence`].
+    Taylor {
         /// The error allowed in one step, both relative and absolute.
         tolerance: f64,
     },
@@ -72,7 +79,12 @@ impl Default for Method {
 
 impl Method {
     /// Checks the settings for a run from `start` to `until`.
-    pub(crate) fn check(self, start: f64, until: f64) -> Result<(), String> {
+    pub(crate) fn check<S: System + ?Sized>(
+        self,
+        system: &S,
+        start: f64,
+        until: f64,
+    ) -> Result<(), String> {
         let within = |tolerance: f64, least: f64| match (least..1.0).contains(&tolerance) {
             true => Ok(()),
             false => Err(format!(
@@ -80,7 +92,11 @@ impl Method {
             )),
         };
         match self {
-            Self::Dop853 { tolerance } => within(tolerance, 1e-16),
+            Self::Taylor { .. } if system.recurrence().is_none() => Err(
+                "Taylor's method needs the system's recurrence: generate the model with `--taylor` \
+                 or `with_taylor()`".into(),
+            ),
+            Self::Dop853 { tolerance } | Self::Taylor { tolerance } => within(tolerance, 1e-16),
             Self::Rk4 { step } | Self::Gauss { step } => Grid::check("step", step, start, until),
             #[cfg(feature = "stiff")]
             Self::Stiff { tolerance } => within(tolerance, 1e-14),
@@ -99,6 +115,12 @@ impl Method {
         match self {
             Self::Dop853 { tolerance } => {
                 run(&mut dop853::Dop853::new(system, tolerance, start, until))
+            }
+            Self::Taylor { tolerance } => {
+                // Known to be false, this spares most systems the method's code.
+                if system.recurrence().is_some() {
+                    run(&mut taylor::Taylor::new(system, tolerance, start, until));
+                }
             }
             Self::Rk4 { step } => run(&mut rk4::Rk4::new(system, grid(step))),
             Self::Gauss { step } => run(&mut gauss::Gauss::new(system, grid(step), start)),
@@ -153,6 +175,11 @@ pub trait Stepper {
 fn first_step(x: &[f64], rates: &[f64], span: f64) -> f64 {
     let speeds = x.iter().zip(rates).map(|(x, rate)| rate.abs() / (1.0 + x.abs()));
     (0.01 / speeds.fold(1.0, f64::max)).min(1e-3 * span)
+}
+
+/// That for a run from `start`, long enough for `t` to notice.
+pub fn cautious_step(start: &Step, until: f64) -> f64 {
+    first_step(&start.x1, &start.rates1, until - start.t1).max(16.0 * f64::EPSILON * start.t1.abs())
 }
 
 /// Whether a step from `t` is lost in the rounding of `t`.

@@ -9,8 +9,20 @@ pub trait Number:
     /// `self * factor + term`, rounded once if the build's target has an instruction for that.
     fn times_plus(self, factor: Self, term: Self) -> Self;
 
+    /// A function of each pair of numbers.
+    fn zip(self, other: Self, f: impl Fn(f64, f64) -> f64) -> Self;
+
+    /// A function of each number.
+    #[inline(always)]
+    fn map(self, f: impl Fn(f64) -> f64) -> Self {
+        self.zip(self, |number, _| f(number))
+    }
+
     /// The larger of two magnitudes, or NaN if `other` is.
-    fn larger_magnitude(self, other: Self) -> Self;
+    #[inline(always)]
+    fn larger_magnitude(self, other: Self) -> Self {
+        self.zip(other, |a, b| if a.abs() > b.abs() { a.abs() } else { b.abs() })
+    }
 }
 
 impl Number for f64 {
@@ -20,7 +32,7 @@ impl Number for f64 {
     }
 
     #[inline(always)]
-    fn larger_magnitude(self, other: f64) -> f64 {
-        if self.abs() > other.abs() { self.abs() } else { other.abs() }
+    fn zip(self, other: f64, f: impl Fn(f64, f64) -> f64) -> f64 {
+        f(self, other)
     }
 }

@@ -53,7 +53,7 @@ fn advance<S: System + ?Sized>(
 impl<S: System + ?Sized> Stepper for Rk4<'_, S> {
     fn attempt(&mut self, step: &mut Step, limit: f64) -> Attempt {
         step.t1 = self.grid.after(step.t0).min(limit);
-        let Step { t0, t1, x0, rates0, x1, rates1 } = step;
+        let Step { t0, t1, x0, rates0, x1, rates1, .. } = step;
         advance(&mut self.motion, (*t0, *t1), x0, rates0, &mut self.k, x1, rates1);
         self.evaluations += 4;
         match not_finite(x1).or(not_finite(rates1)) {

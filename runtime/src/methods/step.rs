@@ -9,12 +9,15 @@ pub struct Step {
     pub x1: Vec<f64>,
     pub rates0: Vec<f64>,
     pub rates1: Vec<f64>,
+    /// Into how many pieces to cut it, for a few samples of each to show what happens in it. Its
+    /// quintics say nothing unless there is only one.
+    pub pieces: u32,
 }
 
 impl Step {
     /// A step of no length.
     pub fn at(t: f64, x: Vec<f64>, rates: Vec<f64>) -> Self {
-        Self { t0: t, t1: t, x0: x.clone(), x1: x, rates0: rates.clone(), rates1: rates }
+        Self { t0: t, t1: t, x0: x.clone(), x1: x, rates0: rates.clone(), rates1: rates, pieces: 1 }
     }
 
     /// Makes the end the start of the next step.
@@ -25,10 +28,16 @@ impl Step {
         std::mem::swap(&mut self.rates0, &mut self.rates1);
     }
 
+    /// The length of a [piece](Self::pieces).
+    #[inline]
+    pub fn piece(&self) -> f64 {
+        (self.t1 - self.t0) / f64::from(self.pieces)
+    }
+
     /// Ends the step at `t`, as if the accelerations stayed what they are at its start.
     pub fn coast(&mut self, t: f64) {
         let (n, h) = (self.x0.len() / 2, t - self.t0);
-        self.t1 = t;
+        (self.t1, self.pieces) = (t, 1);
         for i in 0..n {
             let gain = h * self.rates0[n + i];
             self.x1[i] = self.x0[i] + h * (self.x0[n + i] + 0.5 * gain);

@@ -210,7 +210,8 @@ impl<F: FnMut(f64, &[f64], &[f64], &mut [f64])> Tracker<F> {
     pub fn follow<S: System + ?Sized>(&mut self, path: &mut Path<S>, end: f64) {
         let (step, summaries) = (&path.step, &mut self.summaries);
         let Some(width) = &mut self.width else { return self.begin(path) };
-        if end == step.t1 && summaries.iter().enumerate().all(|(i, s)| s.is_plain(step, i)) {
+        let is_whole = end == step.t1 && step.pieces == 1;
+        if is_whole && summaries.iter().enumerate().all(|(i, s)| s.is_plain(step, i)) {
             summaries.iter_mut().enumerate().for_each(|(i, summary)| summary.glide(step, i));
             *width = GROWTH * (step.t1 - step.t0);
         } else {
@@ -227,8 +228,10 @@ impl<F: FnMut(f64, &[f64], &[f64], &mut [f64])> Tracker<F> {
         // Noise is never resolved.
         let mut budget = 1e4;
         let [b, c, d, other] = &mut self.values;
+        let widest = path.step.piece().max(finest);
         while from < end {
-            let to = if from + 1.01 * width >= end { end } else { from + width };
+            let reach = width.min(widest);
+            let to = if from + 1.01 * reach >= end { end } else { from + reach };
             let (middle, reach) = (0.5 * (from + to), 0.5 * LOBATTO * (to - from));
             let times = [from, middle - reach, middle + reach, to];
             let precision = if to - from == path.step.t1 - path.step.t0 {

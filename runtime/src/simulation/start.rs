@@ -17,6 +17,7 @@ impl Simulation {
         });
         let checked = self
             .check_times(t)
+            .and_then(|()| self.method.check(system, t, self.until))
             .map_err(Failure::Settings)
             .and_then(|()| check_start(system, t, &x));
         if let Err(failure) = checked {
@@ -38,7 +39,7 @@ impl Simulation {
         if let Rows::Every(interval) = self.rows {
             Grid::check("interval between rows", interval, start, until)?;
         }
-        self.method.check(start, until)
+        Ok(())
     }
 }
 

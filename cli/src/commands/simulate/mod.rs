@@ -11,7 +11,7 @@ use eulagrange_runtime::{Failure, Observer, Row, Rows};
 use indicatif::ProgressBar;
 
 use super::integration::{Integration, positive};
-use crate::model::{INTEGRATED, Mechanism, ModelArgs, components, energies, state, time, title};
+use crate::model::{Mechanism, ModelArgs, components, energies, state, time, title};
 use crate::outcome::{Fault, Outcome};
 use crate::output::{PlotFile, Table};
 use curves::Curves;
@@ -65,7 +65,7 @@ impl Args {
         let rows = self.rows(plan.start_time())?;
         let simulation = self.integration.simulation().rows(rows).audit(true);
 
-        let runnable = plan.derive(INTEGRATED)?;
+        let runnable = plan.derive(&self.integration.routines())?;
         let mut mechanism = runnable.mechanism()?;
         mechanism.start()?;
         let program = runnable.program();
@@ -76,6 +76,7 @@ impl Args {
         let mut recorder = Recorder {
             mechanism: &mechanism,
             progress: table.progress("integrating", Recorder::TICKS),
+            next_tick: mechanism.t,
             table,
             curves,
             numbers: Vec::new(),
@@ -131,6 +132,8 @@ struct Recorder<'a> {
     table: Table,
     curves: Option<Curves>,
     progress: ProgressBar,
+    /// When to move it next.
+    next_tick: f64,
     numbers: Vec<f64>,
     rows_left: usize,
     until: f64,
@@ -158,10 +161,12 @@ impl Observer for Recorder<'_> {
     }
 
     fn cancels(&mut self, t: f64) -> bool {
-        let start = self.mechanism.t;
-        let ticks = ((t - start) / (self.until - start) * Self::TICKS as f64) as u64;
-        if ticks > self.progress.position() {
-            self.progress.set_position(ticks);
+        // A small model takes a step faster than the bar takes a call.
+        if t >= self.next_tick {
+            let (start, tick) =
+                (self.mechanism.t, (self.until - self.mechanism.t) / Self::TICKS as f64);
+            self.progress.set_position(((t - start) / tick) as u64);
+            self.next_tick = t + tick;
         }
         self.rows_left == 0 && t < self.until || self.table.stops(self.curves.is_some())
     }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use eulagrange_language::{Limit, Shape};
 
 use super::integration::Integration;
-use crate::model::{INTEGRATED, ModelArgs, Range, Variants};
+use crate::model::{ModelArgs, Range, Variants};
 use crate::outcome::{Fault, Outcome};
 use crate::output::text::counted;
 use crate::output::{PlotFile, Table, terminal};
@@ -73,7 +73,7 @@ impl Args {
         let plot = self.plot.as_deref().map(claim).transpose()?;
         let simulation = self.integration.simulation();
 
-        let variants = Arc::new(Variants::derive(plan, &self.vary, INTEGRATED)?);
+        let variants = Arc::new(Variants::derive(plan, &self.vary, &self.integration.routines())?);
         let labels = self.measure.iter().map(|measure| measure.label(variants.program())).collect();
         let mut plot = plot.map(|(file, axes)| (file, Chart::new(&variants, axes, labels)));
         let names = self.vary.iter().map(|range| range.name.clone());

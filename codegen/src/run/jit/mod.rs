@@ -16,9 +16,9 @@ use crate::program::{Layout, Op, Program, Role, Routine, Source};
 
 /// The arrays that compiled code reads. The first [`USUAL`] are its arguments, so that most calls
 /// need no table; the others it finds in one.
-const ARRAYS: [Source; 8] = {
+const ARRAYS: [Source; 10] = {
     use Source::*;
-    [Constant, Time, State, Input, Acceleration, Guess, Free, Direction]
+    [Constant, Time, State, Input, Acceleration, Guess, Free, Leading, Known, Direction]
 };
 const USUAL: usize = 4;
 
@@ -121,12 +121,10 @@ impl Code {
             // `results` numbers.
             return unsafe { (self.entry)(constants, t, x, u, std::ptr::null(), out.as_mut_ptr()) };
         }
+        let &Arguments { acceleration, guess, free, leading, known, .. } = arguments;
         for column in 0..self.columns {
             let direction = &self.unit[self.columns - column..][..self.columns];
-            let table = self.checked(
-                USUAL,
-                [arguments.acceleration, arguments.guess, arguments.free, direction],
-            );
+            let table = self.checked(USUAL, [acceleration, guess, free, leading, known, direction]);
             let out = out.as_mut_ptr().wrapping_add(column);
             // SAFETY: as above, and its results stand `columns` apart.
             unsafe { (self.entry)(constants, t, x, u, table.as_ptr(), out) };
@@ -135,10 +133,13 @@ impl Code {
 
     /// Pointers to the [`ARRAYS`] from `first` on, which are long enough.
     #[inline(always)]
-    fn checked(&self, first: usize, [a, b, c, d]: [&[f64]; 4]) -> [Array; 4] {
-        let fits = |array: &[f64], place: usize| array.len() >= self.lengths[first + place];
-        assert!(fits(a, 0) && fits(b, 1) && fits(c, 2) && fits(d, 3), "an argument is too short");
-        [a.as_ptr(), b.as_ptr(), c.as_ptr(), d.as_ptr()]
+    fn checked<const N: usize>(&self, first: usize, arrays: [&[f64]; N]) -> [Array; N] {
+        let mut pointers = [std::ptr::null(); N];
+        for (place, array) in arrays.iter().enumerate() {
+            assert!(array.len() >= self.lengths[first + place], "an argument is too short");
+            pointers[place] = array.as_ptr();
+        }
+        pointers
     }
 }
 

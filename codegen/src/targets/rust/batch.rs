@@ -6,13 +6,15 @@ use syn::Item;
 
 use super::routines::Routines;
 use super::syntax::{ident, items};
-use crate::program::{Function, Role};
+use super::taylor;
+use crate::program::{Function, Program, Role};
 
 /// What runs on lanes. The runtime's choice of instructions reaches only code that is inlined.
-pub const ROLES: [Role; 3] = [Role::Rhs, Role::DefaultInputs, Role::Margins];
+pub const ROLES: [Role; 5] =
+    [Role::Rhs, Role::DefaultInputs, Role::Margins, Role::LeadingTerms, Role::NextTerms];
 
 /// `Batched` for the model.
-pub fn batched(routines: &Routines) -> Vec<Item> {
+pub fn batched(program: &Program, routines: &Routines) -> Vec<Item> {
     let gather =
         |constant| quote!(eulagrange_runtime::Lanes::from_fn(|lane| systems[lane].#constant));
     let fields = match routines.fields() {
@@ -41,6 +43,7 @@ pub fn batched(routines: &Routines) -> Vec<Item> {
             }
         }
     });
+    let terms = program.recurrence().map(|_| taylor::lanes());
     items(quote! {
         impl eulagrange_runtime::Batched for Model<f64> {
             type Pack = Model<eulagrange_runtime::Lanes>;
@@ -50,6 +53,7 @@ pub fn batched(routines: &Routines) -> Vec<Item> {
             }
 
             #(#calls)*
+            #terms
         }
     })
 }

@@ -16,7 +16,7 @@ use crate::targets::interface::argument;
 use crate::targets::statements::{Expression, Operator, Rank, Statement};
 
 /// Our own locals and arguments; patterns that a `let` would match; and what Clippy forbids.
-pub const RESERVED: &str = "p c t x u w out acceleration guess free direction zero one \
+pub const RESERVED: &str = "p c t x u w out acceleration guess free direction leading known zero one \
     sines cosines S None Some Ok Err START_TIME foo baz quux";
 
 /// `number` as an `f64`.

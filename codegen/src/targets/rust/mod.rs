@@ -8,10 +8,13 @@ mod params;
 mod routines;
 mod syntax;
 mod system;
+mod taylor;
 
 mod real;
 #[allow(dead_code, reason = "it is here to be printed")]
 pub(crate) mod sin_cos;
+
+use std::borrow::Cow;
 
 use syn::{ImplItem, Item, ItemImpl, ItemMod, parse_quote};
 
@@ -28,6 +31,8 @@ pub struct Options {
     pub system: bool,
     /// Implement `System` and `Batched`, which needs the runtime's feature `batch`.
     pub batch: bool,
+    /// Implement `System`, with the recurrence that Taylor's method needs.
+    pub taylor: bool,
     /// Take `Real` from a sibling module `real`, which [`print_real`] prints, so that several models
     /// share one trait.
     pub shared_real: bool,
@@ -43,8 +48,12 @@ pub fn print(program: &Program, options: Options) -> String {
         }
     }
 
-    let system = options.system || options.batch;
-    let program = &trim(program, if system { &system::ROLES } else { &[] });
+    let system = options.system || options.batch || options.taylor;
+    let mut program = Cow::Borrowed(program);
+    if options.taylor {
+        crate::add_recurrence(program.to_mut());
+    }
+    let program = &trim(&program, if system { &system::ROLES } else { &[] });
     let params = Params::new(&program.parameters);
     let mut routines =
         Routines::new(program, &params, if options.batch { &batch::ROLES } else { &[] });
@@ -57,7 +66,7 @@ pub fn print(program: &Program, options: Options) -> String {
         items.extend(system::system(program, &mut routines));
     }
     if options.batch {
-        items.extend(batch::batched(&routines));
+        items.extend(batch::batched(program, &routines));
     }
     if !routines.helpers.is_empty() {
         let mut helpers: ItemImpl = parse_quote!(

@@ -9,6 +9,7 @@ use syn::{Attribute, Expr, ImplItemFn, Stmt, parse_quote};
 use super::block::{Block, Finished, RESERVED, number};
 use super::params::Params;
 use super::syntax::{self, KEYWORDS, array, count, ident, index, path};
+use super::taylor;
 use crate::program::{Layout, Program, Role, Routine, Source, Tape};
 use crate::schedule::{Part, split};
 use crate::targets::interface::{Dimension, Returns, argument};
@@ -28,7 +29,9 @@ const MAX_FIELDS: usize = 200;
 /// inlined right-hand side, but makes some twenty copies of it.
 pub fn inlining(role: Option<Role>, tape: &Tape) -> Option<Attribute> {
     match (role, tape.operations()) {
-        (Some(Role::Rhs | Role::DefaultInputs), ..=80) => Some(parse_quote!(#[inline(always)])),
+        (Some(Role::Rhs | Role::DefaultInputs), ..=80) | (Some(Role::NextTerms), ..=300) => {
+            Some(parse_quote!(#[inline(always)]))
+        }
         (_, ..=300) => Some(parse_quote!(#[inline])),
         _ => None,
     }
@@ -56,6 +59,7 @@ pub fn sizes(returns: Returns) -> Vec<TokenStream> {
 
 /// A tape, and how it is called.
 struct Job<'a> {
+    program: &'a Program,
     tape: &'a Tape,
     sources: Vec<Source>,
     layout: Layout,
@@ -77,6 +81,7 @@ impl Job<'_> {
                 (Source::Direction, Layout::Columns(_, columns)) => {
                     count(columns).into_token_stream()
                 }
+                (Source::Leading | Source::Known, _) => taylor::length(self.program, source),
                 _ => quote!(NX),
             };
             quote!(#name: &[S; #size])
@@ -149,8 +154,10 @@ impl<'a> Routines<'a> {
         };
         let signature = Signature { head, name: "new".into(), sizes: vec![quote!(#size)] };
         let sources = vec![Source::Parameter];
-        let mut new = self
-            .function(&signature, &Job { tape: setup, sources, layout: Layout::List, role: None });
+        let mut new = self.function(
+            &signature,
+            &Job { program: self.program, tape: setup, sources, layout: Layout::List, role: None },
+        );
         new.sig.output = parse_quote!(-> Self);
         let Some(Stmt::Expr(constants, None)) = new.block.stmts.pop() else {
             unreachable!("a function ends with its result")
@@ -172,8 +179,13 @@ impl<'a> Routines<'a> {
     /// The method for the routine in this role.
     pub fn method(&mut self, role: Role, signature: &Signature) -> ImplItemFn {
         let Routine { tape, layout } = &self.program.routines[&role];
-        let mut job =
-            Job { tape, sources: role.arguments().to_vec(), layout: *layout, role: Some(role) };
+        let mut job = Job {
+            program: self.program,
+            tape,
+            sources: role.arguments().to_vec(),
+            layout: *layout,
+            role: Some(role),
+        };
         let (Layout::Columns(..), [rows, columns]) = (layout, &signature.sizes[..]) else {
             return self.function(signature, &job);
         };
@@ -241,11 +253,15 @@ impl<'a> Routines<'a> {
         naming.body(job.tape, part, results)
     }
 
-    /// Only the right-hand side is fused, and not where it must branch just as the switches say.
+    /// Only the right-hand side and its recurrence are fused, and not where it must branch just as the switches say.
     fn block(&self, job: &Job) -> Block<'_> {
         let switches = self.program.routines.get(&Role::Switches);
         let is_smooth = switches.is_none_or(|switches| switches.tape.results.is_empty());
-        Block::new(self.params, self.fields(), job.role == Some(Role::Rhs) && is_smooth)
+        let fuses = match job.role {
+            Some(Role::Rhs | Role::LeadingTerms) => is_smooth,
+            role => role == Some(Role::NextTerms),
+        };
+        Block::new(self.params, self.fields(), fuses)
     }
 
     fn whole(&self, signature: &Signature, job: &Job, part: &Part) -> Block<'_> {

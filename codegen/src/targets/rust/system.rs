@@ -1,26 +1,29 @@
 //! The impl of `eulagrange_runtime::System` for a generated model.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use syn::Item;
 
 use super::routines::{Routines, inlining};
 use super::syntax::{count, ident, items};
+use super::taylor;
 use crate::program::{ConstraintRow, Program, Role, Source};
 use crate::targets::interface::{Returns, argument, methods};
 
 /// What the runtime needs beyond the public methods.
-pub const ROLES: [Role; 6] = [
+pub const ROLES: [Role; 8] = [
     Role::Switches,
     Role::ConstraintRates,
     Role::ConstraintJacobian,
     Role::Momenta,
     Role::MomentumRates,
     Role::Power,
+    Role::LeadingTerms,
+    Role::NextTerms,
 ];
 
 /// The trait's methods that run a routine.
-const CALLS: [(Role, &str); 17] = [
+const CALLS: [(Role, &str); 19] = [
     (Role::Rhs, "rhs"),
     (Role::InitialState, "initial_state"),
     (Role::DefaultInputs, "default_inputs"),
@@ -38,6 +41,8 @@ const CALLS: [(Role, &str); 17] = [
     (Role::StateJacobian, "state_jacobian"),
     (Role::InputJacobian, "input_jacobian"),
     (Role::Feedback, "feedback"),
+    (Role::LeadingTerms, "leading_terms"),
+    (Role::NextTerms, "next_terms"),
 ];
 
 pub fn system(program: &Program, routines: &mut Routines) -> Vec<Item> {
@@ -52,6 +57,9 @@ pub fn system(program: &Program, routines: &mut Routines) -> Vec<Item> {
                 Role::ConstraintRates => vec![quote!(NC)],
                 Role::ConstraintJacobian => vec![quote!(NC), quote!(NX)],
                 Role::Power => vec![],
+                Role::LeadingTerms | Role::NextTerms => {
+                    vec![count(program.routines[&role].tape.results.len()).into_token_stream()]
+                }
                 _ => vec![quote!(NQ)],
             },
         };
@@ -68,6 +76,7 @@ pub fn system(program: &Program, routines: &mut Routines) -> Vec<Item> {
     let strict = program.requirements.iter().map(|requirement| requirement.strict);
     let cyclic = program.cyclic.iter().copied().map(count);
     let conserves_energy = program.conserves_energy;
+    let recurrence = taylor::recurrence(program);
     items(quote! {
         impl eulagrange_runtime::System for Model<f64> {
             #[inline]
@@ -89,6 +98,7 @@ pub fn system(program: &Program, routines: &mut Routines) -> Vec<Item> {
             }
             fn cyclic(&self) -> &[usize] { &[#(#cyclic),*] }
             fn conserves_energy(&self) -> bool { #conserves_energy }
+            #recurrence
             #(#calls)*
             fn coordinate_name(&self, coordinate: usize) -> String { COORDINATE_NAMES[coordinate].into() }
             fn requirement_name(&self, requirement: usize) -> String { REQUIREMENT_NAMES[requirement].into() }

@@ -16,7 +16,7 @@ use crate::samples::{Sample, assert_close};
 
 #[test]
 fn the_checked_in_modules_are_current() {
-    let options = Options { system: true, batch: true, shared_real: true };
+    let options = Options { system: true, batch: true, taylor: false, shared_real: true };
     let circle = print(&fixtures::circle(), options);
     for (name, source) in [("circle", circle), ("real", print_real(options))] {
         let path = format!("{}/tests/programs/rust/printed/{name}.rs", env!("CARGO_MANIFEST_DIR"));

@@ -1,6 +1,6 @@
 //! The choice of DOP853's steps.
 
-use crate::methods::{Attempt, Breakdown, Step, first_step, underflows};
+use crate::methods::{Attempt, Breakdown, Step, cautious_step, underflows};
 
 /// The step to try next.
 #[derive(Clone, Copy)]
@@ -11,8 +11,7 @@ pub struct Control {
 
 impl Control {
     pub fn new(start: &Step, until: f64) -> Self {
-        let h = first_step(&start.x1, &start.rates1, until - start.t1);
-        Self { h: h.max(16.0 * f64::EPSILON * start.t1.abs()), refused: false }
+        Self { h: cautious_step(start, until), refused: false }
     }
 
     /// Where the step from `t0` ends. It stretches a little rather than leave a sliver.

@@ -107,7 +107,7 @@ fn trial<S: System + ?Sized>(
 impl<S: System + ?Sized> Stepper for Dop853<'_, S> {
     fn attempt(&mut self, step: &mut Step, limit: f64) -> Attempt {
         step.t1 = self.control.end(step.t0, limit);
-        let Step { t0, t1, x0, rates0, x1, rates1 } = step;
+        let Step { t0, t1, x0, rates0, x1, rates1, .. } = step;
         let error = trial(
             &mut self.motion,
             (*t0, *t1, self.tolerance),

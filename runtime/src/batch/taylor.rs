@@ -1,0 +1,61 @@
+//! Taylor's method on lanes.
+
+use pulp::Simd;
+
+use super::convoy::{LaneStep, LaneStepper};
+use super::packed::Packed;
+use super::{Batched, LANES, Lanes};
+use crate::methods::taylor::{GROWTH, Series, is_stuck, lesser};
+use crate::methods::{Attempt, Step, cautious_step};
+
+pub struct Taylor {
+    series: Series<Lanes>,
+    longest: Lanes,
+}
+
+impl LaneStepper for Taylor {
+    fn new<S: Batched, V>(packed: &Packed<S, V>, tolerance: f64) -> Self {
+        Self { series: Series::new(packed, tolerance), longest: Lanes::from(1.0) }
+    }
+
+    fn board(&mut self, lane: usize, start: &Step, until: f64) {
+        self.longest.0[lane] = cautious_step(start, until);
+    }
+
+    #[inline(always)]
+    fn resume<S: Batched, V: Simd>(&mut self, packed: &mut Packed<S, V>, t: Lanes, x: &[Lanes]) {
+        self.series.lead(packed, t, x);
+    }
+
+    #[inline(always)]
+    fn attempt<S: Batched, V: Simd>(
+        &mut self,
+        packed: &mut Packed<S, V>,
+        LaneStep { t0, t1, x0, x1 }: &mut LaneStep,
+        until: f64,
+    ) -> [Option<Attempt>; LANES] {
+        let reach = self.series.expand(packed, x0, self.longest);
+        *t1 = (*t0 + reach).map(|t| lesser(t, until));
+        let defect = self.series.arrive(packed, *t1 - *t0, *t1, x1);
+        self.longest = Lanes::from(GROWTH) * (*t1 - *t0);
+        let mut attempts = [None; LANES];
+        for (lane, attempt) in attempts.iter_mut().enumerate() {
+            let holds = !is_stuck(t0.0[lane], reach.0[lane]) && defect.0[lane] <= 1.0;
+            *attempt = holds.then_some(Attempt::Taken);
+        }
+        attempts
+    }
+
+    fn pieces(&self) -> u32 {
+        self.series.pieces()
+    }
+
+    #[inline(always)]
+    fn sketch(&self, step: &LaneStep, s: f64, x: &mut [Lanes]) {
+        self.series.state_after(Lanes::from(s) * (step.t1 - step.t0), x);
+    }
+
+    fn evaluations(&self) -> u64 {
+        self.series.order() as u64
+    }
+}

@@ -1,0 +1,232 @@
+//! The Taylor series of a motion, for one trajectory or for lanes of them.
+//!
+//! The recurrences are those of Jorba and Zou, *A software package for the numerical integration of
+//! ODEs by means of high-order Taylor methods* (2005). The system does what is linear in the newest
+//! terms, and the sums of products of older ones are taken here, so no code grows with the order.
+
+use crate::Recurrence;
+use crate::methods::Number;
+
+/// How many terms a series has at the least tolerance.
+const TERMS: usize = 27;
+
+/// How much of the step that the last terms allow is taken. [`root`] errs by less than the rest.
+const SAFETY: f64 = 0.93;
+
+/// A system's recurrence. Unlike a closure's, its calls can be forced inline.
+pub trait Recurs<T> {
+    fn coordinates(&self) -> usize;
+    fn recurrence(&self) -> Recurrence<'_>;
+    fn leading_terms(&self, t: T, x: &[T], leading: &mut [T]);
+    fn next_terms(&self, leading: &[T], known: &[T], next: &mut [T]);
+}
+
+pub struct Series<T> {
+    order: usize,
+    tolerance: f64,
+    /// The time in whose powers the series go. It is near the step, so that no term overflows, and a
+    /// power of two, so that it changes no digit.
+    unit: T,
+    /// The state's series, then the system's own.
+    terms: Vec<[T; TERMS]>,
+    leading: Vec<T>,
+    known: Vec<T>,
+    next: Vec<T>,
+}
+
+impl<T: Number> Series<T> {
+    pub fn new(system: &impl Recurs<T>, tolerance: f64) -> Self {
+        let (n, recurrence, zero) = (system.coordinates(), system.recurrence(), T::from(0.0));
+        Self {
+            // Higher than Jorba and Zou's, since at these orders a step costs little more than in
+            // proportion.
+            order: ((4.0 - 0.57 * tolerance.ln()) as usize).clamp(6, TERMS - 1),
+            tolerance,
+            unit: T::from(1.0),
+            terms: vec![[zero; TERMS]; 2 * n + recurrence.series],
+            leading: vec![zero; recurrence.kept + n],
+            known: vec![zero; 3 + 2 * n + recurrence.products.len()],
+            next: vec![zero; recurrence.series + n],
+        }
+    }
+
+    /// The highest power, which is also how often [`expand`](Self::expand) and [`lead`](Self::lead)
+    /// call the system between them.
+    pub fn order(&self) -> usize {
+        self.order
+    }
+
+    /// Into how many pieces to cut a step, for each to be about as long as one of DOP853.
+    pub fn pieces(&self) -> u32 {
+        self.order.div_ceil(4) as u32
+    }
+
+    /// Evaluates the system at a state, from which the next expansion will start.
+    #[inline(always)]
+    pub fn lead(&mut self, system: &impl Recurs<T>, t: T, x: &[T]) {
+        let n = system.coordinates();
+        system.leading_terms(t, &x[..2 * n], &mut self.leading[..system.recurrence().kept + n]);
+    }
+
+    /// The accelerations at the state of the last [`lead`](Self::lead).
+    #[inline(always)]
+    pub fn accelerations(&self, system: &impl Recurs<T>) -> &[T] {
+        &self.leading[system.recurrence().kept..][..system.coordinates()]
+    }
+
+    /// Expands the motion from `x`, the state of the last [`lead`](Self::lead). Returns the step
+    /// that the tolerance allows, up to `longest`: NaN if the motion has no series.
+    #[inline(always)]
+    pub fn expand(&mut self, system: &impl Recurs<T>, x: &[T], longest: T) -> T {
+        let Self { order, terms, leading, known, next, .. } = self;
+        let (order, x) = ((*order).min(TERMS - 1), &x[..2 * system.coordinates()]);
+        self.unit = longest.map(|h| f64::from_bits(h.to_bits() & f64::INFINITY.to_bits()));
+        recur(system, (order, self.unit), x, leading, terms, known, next);
+
+        // Two terms, since symmetry can make every other one vanish.
+        let mut squares = [T::from(0.0); 2];
+        for (terms, &x) in terms.iter().zip(x) {
+            let weight = T::from(1.0 / self.tolerance) / (T::from(1.0) + x.map(f64::abs));
+            for (square, &term) in squares.iter_mut().zip(&terms[order - 1..]) {
+                *square = (term * weight).times_plus(term * weight, *square);
+            }
+        }
+        let powers = [order - 1, order].map(|k| -0.5 / k as f64);
+        let reach =
+            squares[0].zip(squares[1], |a, b| lesser(root(a, powers[0]), root(b, powers[1])));
+        // Zero times what is not finite is NaN.
+        let spoilt = (squares[0] + squares[1]) * T::from(0.0);
+        (reach * self.unit * T::from(SAFETY)).zip(longest, lesser) + spoilt
+    }
+
+    /// The state after a time `h`.
+    #[inline(always)]
+    pub fn state_after(&self, h: T, x: &mut [T]) {
+        let s = h / self.unit;
+        for (x, terms) in x.iter_mut().zip(&self.terms) {
+            let mut sum = T::from(0.0);
+            for &term in terms[..=self.order].iter().rev() {
+                sum = sum.times_plus(s, term);
+            }
+            *x = sum;
+        }
+    }
+
+    /// Ends a step of length `h` at `t1`: writes the state there, and leads from it. Returns a
+    /// number that is at most 1 if the series still obey the equations there. They do not past a
+    /// kink, such as that of `sqrt(x^2)`, of which their terms say nothing.
+    #[inline(always)]
+    pub fn arrive(&mut self, system: &impl Recurs<T>, h: T, t1: T, x1: &mut [T]) -> T {
+        let (n, s) = (system.coordinates(), h / self.unit);
+        self.state_after(h, &mut x1[..2 * n]);
+        self.lead(system, t1, x1);
+        // The first term left out weighs more in the slope than in the sum, by about the order.
+        let allowed = T::from((4.0 * self.order as f64 * self.tolerance).max(1e-13));
+        let mut square = T::from(0.0);
+        for (i, &acceleration) in self.accelerations(system).iter().enumerate() {
+            let (mut sum, mut slope) = (T::from(0.0), T::from(0.0));
+            for &term in self.terms[n + i][..=self.order].iter().rev() {
+                (sum, slope) = (sum.times_plus(s, term), slope.times_plus(s, sum));
+            }
+            let gain = s * slope;
+            let scale = T::from(1.0) + sum.larger_magnitude(gain);
+            let defect = (gain - h * acceleration) / (allowed * scale);
+            square = defect.times_plus(defect, square);
+        }
+        square
+    }
+}
+
+/// Fills in `terms` up to the order, in powers of time over `unit`.
+#[inline(always)]
+fn recur<T: Number>(
+    system: &impl Recurs<T>,
+    (order, unit): (usize, T),
+    x: &[T],
+    leading: &[T],
+    terms: &mut [[T; TERMS]],
+    known: &mut [T],
+    next: &mut [T],
+) {
+    let (n, Recurrence { kept, series, products }) = (system.coordinates(), system.recurrence());
+    let (leading, terms) = (&leading[..kept + n], &mut terms[..2 * n + series]);
+    let (known, next) = (&mut known[..3 + 2 * n + products.len()], &mut next[..series + n]);
+    for i in 0..n {
+        terms[i][..2].copy_from_slice(&[x[i], unit * x[n + i]]);
+        terms[n + i][..2].copy_from_slice(&[x[n + i], unit * leading[kept + i]]);
+    }
+    for k in 1..order {
+        let (few, rest) = products.as_chunks::<4>();
+        let (few_sums, rest_sums) = known[3 + 2 * n..].as_chunks_mut::<4>();
+        for (sums, products) in few_sums.iter_mut().zip(few) {
+            *sums = inner_sums(terms, products, k);
+        }
+        for (sum, &product) in rest_sums.iter_mut().zip(rest) {
+            [*sum] = inner_sums(terms, &[product], k);
+        }
+        let time = if k == 1 { unit } else { T::from(0.0) };
+        known[..3].copy_from_slice(&[T::from(k as f64), T::from(INVERSES[k]), time]);
+        for i in 0..2 * n {
+            known[3 + i] = terms[i][k];
+        }
+
+        system.next_terms(leading, known, next);
+        for i in 0..series {
+            terms[2 * n + i][k] = next[i];
+        }
+        let factor = unit * T::from(INVERSES[k + 1]);
+        for i in 0..n {
+            terms[i][k + 1] = factor * terms[n + i][k];
+            terms[n + i][k + 1] = factor * next[series + i];
+        }
+    }
+}
+
+/// Σ a[j]·b[k − j] over 0 < j < k, for several products at once, which hides the latency of each.
+#[inline(always)]
+fn inner_sums<T: Number, const N: usize>(
+    terms: &[[T; TERMS]],
+    products: &[[usize; 2]; N],
+    k: usize,
+) -> [T; N] {
+    let (mut factors, mut sums) = ([[&terms[0]; 2]; N], [T::from(0.0); N]);
+    for (factors, &[a, b]) in factors.iter_mut().zip(products) {
+        *factors = [&terms[a], &terms[b]];
+    }
+    let mut add = |j: usize| {
+        for (sum, [a, b]) in sums.iter_mut().zip(factors) {
+            *sum = a[j].times_plus(b[k - j], *sum);
+        }
+    };
+    // The newest terms come last, so that the rest need not wait for them.
+    for j in 2..k {
+        add(j);
+    }
+    if k > 1 {
+        add(1);
+    }
+    sums
+}
+
+const INVERSES: [f64; TERMS] = {
+    let (mut inverses, mut k) = ([0.0; TERMS], 1);
+    while k < TERMS {
+        inverses[k] = 1.0 / k as f64;
+        k += 1;
+    }
+    inverses
+};
+
+/// A small power of a number, within 7 %: a float's bits are nearly its logarithm.
+#[inline(always)]
+fn root(number: f64, power: f64) -> f64 {
+    let logarithm = |number: f64| f64::from((number.to_bits() >> 32) as i32);
+    let bits = logarithm(1.0) + power * (logarithm(number) - logarithm(1.0));
+    f64::from_bits((bits as i32 as u64) << 32)
+}
+
+/// Unlike `f64::min`, one instruction.
+#[inline(always)]
+pub fn lesser(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
