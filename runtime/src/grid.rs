@@ -8,6 +8,11 @@ pub struct Grid {
     numerator: f64,
     denominator: f64,
     end: f64,
+    nearly_end: f64,
+    /// The time that was given last, and the one after it with its number. Steps mostly follow one
+    /// another, and then need not wait for two divisions.
+    given: f64,
+    ahead: (f64, f64),
 }
 
 impl Grid {
@@ -29,16 +34,35 @@ impl Grid {
             .map(|power: f64| ((interval * power).round(), power))
             .find(|(digits, power)| digits / power == interval)
             .unwrap_or((interval, 1.0));
-        Self { start, numerator, denominator, end }
+        let nearly_end = end - 8.0 * f64::EPSILON * start.abs().max(end.abs());
+        Self {
+            start,
+            numerator,
+            denominator,
+            end,
+            nearly_end,
+            given: f64::NAN,
+            ahead: (0.0, start),
+        }
     }
 
-    /// The first time later than `t`. One that only rounding parts from the end is the end.
+    /// The first time later than `t`.
     #[inline]
-    pub fn after(&self, t: f64) -> f64 {
-        let time = |k: f64| self.start + k * self.numerator / self.denominator;
-        let nearest = ((t - self.start) * self.denominator / self.numerator + 0.5) as u64 as f64;
-        let next = if time(nearest) > t { time(nearest) } else { time(nearest + 1.0) };
-        let rounding = 8.0 * f64::EPSILON * self.start.abs().max(self.end.abs());
-        if next < self.end - rounding { next } else { self.end }
+    pub fn after(&mut self, t: f64) -> f64 {
+        if t != self.given {
+            let nearest = ((t - self.start) * self.denominator / self.numerator + 0.5).floor();
+            let k = if self.time(nearest) > t { nearest } else { nearest + 1.0 };
+            self.ahead = (k, self.time(k));
+        }
+        let (k, time) = self.ahead;
+        (self.given, self.ahead) = (time, (k + 1.0, self.time(k + 1.0)));
+        time
+    }
+
+    /// The k-th time. One that only rounding parts from the end is the end.
+    #[inline]
+    fn time(&self, k: f64) -> f64 {
+        let time = self.start + k * self.numerator / self.denominator;
+        if time < self.nearly_end { time } else { self.end }
     }
 }

@@ -32,6 +32,7 @@ pub const INTEGRATED: &[Role] = {
 /// Methods that are one routine of `(t, x, u)`.
 macro_rules! routines {
     ($($method:ident: $role:ident,)*) => {$(
+        #[inline]
         fn $method(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
             self.call(Role::$role, t, x, u, out);
         }
@@ -40,9 +41,10 @@ macro_rules! routines {
 
 impl Mechanism<'_> {
     /// Runs a routine that has results.
+    #[inline(always)]
     pub fn call(&self, role: Role, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         if !out.is_empty() {
-            self.instance.call(role, Arguments::new(t, x, u), out);
+            self.instance.call_at(role, t, x, u, out);
         }
     }
 

@@ -132,13 +132,30 @@ impl Instance {
     /// # Panics
     /// If the program has no such routine, if an argument is too short for it, or if `out` is not of
     /// its [size](Machine::size).
-    #[inline(always)]
     pub fn call(&self, role: Role, arguments: Arguments, out: &mut [f64]) {
         #[cfg(feature = "jit")]
         if let Some(code) = self.machine.compiled.get(&self.machine.program, role) {
             return code.run(&self.constants, &arguments, out);
         }
         self.interpret(role, arguments, out);
+    }
+
+    /// [`Self::call`] for a routine of `(t, x, u)`. A small model's take less time than it would to
+    /// gather all [`Arguments`].
+    #[inline(always)]
+    pub fn call_at(&self, role: Role, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
+        #[cfg(feature = "jit")]
+        if let Some(code) = self.machine.compiled.ready(role)
+            && code.run_plain([&self.constants, &[t], x, u], out)
+        {
+            return;
+        }
+        #[cold]
+        #[inline(never)]
+        fn otherwise(this: &Instance, role: Role, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
+            this.call(role, Arguments::new(t, x, u), out);
+        }
+        otherwise(self, role, t, x, u, out);
     }
 
     fn interpret(&self, role: Role, arguments: Arguments, out: &mut [f64]) {

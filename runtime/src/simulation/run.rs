@@ -30,7 +30,7 @@ pub struct Run<'a, S: ?Sized> {
 impl<'a, S: System + ?Sized> Run<'a, S> {
     pub fn new(settings: &'a Simulation, mut path: Path<'a, S>) -> Self {
         let (system, start) = (path.motion.system, path.step.t1);
-        let grid = match settings.rows {
+        let mut grid = match settings.rows {
             Rows::Every(interval) => Some(Grid::new(start, interval, settings.until)),
             Rows::EveryStep | Rows::Ends => None,
         };
@@ -41,7 +41,7 @@ impl<'a, S: System + ?Sized> Run<'a, S> {
             path,
             reached: start,
             last_row: f64::NEG_INFINITY,
-            next_row: grid.map_or(f64::INFINITY, |grid| grid.after(start)),
+            next_row: grid.as_mut().map_or(f64::INFINITY, |grid| grid.after(start)),
             grid,
             steps: 0,
             rejected: 0,
@@ -190,7 +190,7 @@ impl<'a, S: System + ?Sized> Run<'a, S> {
                 return false;
             }
             self.row(t, observer);
-            self.next_row = self.grid.map_or(f64::INFINITY, |grid| grid.after(t));
+            self.next_row = self.grid.as_mut().map_or(f64::INFINITY, |grid| grid.after(t));
             if observer.cancels(t) {
                 self.reached = t;
                 return true;

@@ -35,6 +35,12 @@ impl Routines {
         Self((0..count).map(|number| wanted(number).then(OnceLock::new)).collect())
     }
 
+    /// The routine, if it has been compiled already.
+    #[inline(always)]
+    pub fn ready(&self, role: Role) -> Option<&Code> {
+        self.0.get(role as usize)?.as_ref()?.get()?.as_ref()
+    }
+
     #[inline]
     pub fn get(&self, program: &Program, role: Role) -> Option<&Code> {
         let code = self.0.get(role as usize)?.as_ref()?;
@@ -111,22 +117,36 @@ impl Code {
         Some(Self { entry, is_plain, lengths, results, columns, unit, _literals, _memory })
     }
 
+    /// Runs it, if it is plain and the usual arrays and `out` fit it.
     #[inline(always)]
+    pub fn run_plain(&self, [constants, t, x, u]: [&[f64]; USUAL], out: &mut [f64]) -> bool {
+        let fits = |array: &[f64], place: usize| array.len() >= self.lengths[place];
+        let runs = self.is_plain
+            & (out.len() == self.results)
+            & fits(constants, 0)
+            & fits(t, 1)
+            & fits(x, 2)
+            & fits(u, 3);
+        if runs {
+            let [constants, t, x, u] = [constants.as_ptr(), t.as_ptr(), x.as_ptr(), u.as_ptr()];
+            // SAFETY: the code reads only within `lengths`, which leaves the table out, and writes
+            // `results` numbers.
+            unsafe { (self.entry)(constants, t, x, u, std::ptr::null(), out.as_mut_ptr()) };
+        }
+        runs
+    }
+
+    #[inline]
     pub fn run(&self, constants: &[f64], arguments: &Arguments, out: &mut [f64]) {
         assert!(out.len() == self.results * self.columns, "wrong number of results");
         let usual = [constants, std::slice::from_ref(&arguments.t), arguments.x, arguments.u];
         let [constants, t, x, u] = self.checked(0, usual);
-        if self.is_plain {
-            // SAFETY: the code reads only within `lengths`, which leaves the table out, and writes
-            // `results` numbers.
-            return unsafe { (self.entry)(constants, t, x, u, std::ptr::null(), out.as_mut_ptr()) };
-        }
         let &Arguments { acceleration, guess, free, leading, known, .. } = arguments;
         for column in 0..self.columns {
             let direction = &self.unit[self.columns - column..][..self.columns];
             let table = self.checked(USUAL, [acceleration, guess, free, leading, known, direction]);
             let out = out.as_mut_ptr().wrapping_add(column);
-            // SAFETY: as above, and its results stand `columns` apart.
+            // SAFETY: the code reads only within `lengths`, and its results stand `columns` apart.
             unsafe { (self.entry)(constants, t, x, u, table.as_ptr(), out) };
         }
     }
