@@ -3,6 +3,7 @@
 //! [`ModelArgs`] → [`Loaded`] (checked) → [`Plan`] (numbers split off, to share one derivation) →
 //! [`Runnable`](plan::Runnable) (derived) → [`Mechanism`] (with all its values; the runtime's `System`).
 
+mod lanes;
 mod mechanism;
 mod plan;
 mod range;

@@ -1,7 +1,6 @@
 //! A program's routines, as the runtime asks for them.
 
 use eulagrange_codegen::program::Role;
-use eulagrange_codegen::run::Arguments;
 use eulagrange_runtime::{ConstraintRow, Recurrence, System};
 
 use super::{Mechanism, components};
@@ -44,7 +43,7 @@ impl Mechanism<'_> {
     #[inline(always)]
     pub fn call(&self, role: Role, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         if !out.is_empty() {
-            self.instance.call_at(role, t, x, u, out);
+            self.instance.call_with(role, [&[t], x, u], out);
         }
     }
 
@@ -148,8 +147,7 @@ impl System for Mechanism<'_> {
     }
 
     fn next_terms(&self, leading: &[f64], known: &[f64], next: &mut [f64]) {
-        let arguments = Arguments { leading, known, ..Arguments::default() };
-        self.instance.call(Role::NextTerms, arguments, next);
+        self.instance.call_with(Role::NextTerms, [leading, known, &[]], next);
     }
 
     fn coordinate_name(&self, coordinate: usize) -> String {

@@ -118,14 +118,17 @@ impl Variants {
         steps(self.axes.iter().map(|axis| &axis.range), variant)
     }
 
+    /// Which derivation a variant runs on.
+    pub fn derivation(&self, variant: usize) -> usize {
+        let derived = self.axes.iter().zip(self.steps(variant)).filter(|(axis, _)| axis.derives);
+        derived.fold(0, |earlier, (axis, step)| earlier * axis.range.count + step)
+    }
+
     /// The value of a variant on each axis, and the model with those values.
     pub fn get(&self, variant: usize) -> (Vec<f64>, Mechanism<'_>) {
-        let steps = || self.axes.iter().zip(self.steps(variant));
-        let values: Vec<_> = steps().map(|(axis, step)| axis.range.value(step)).collect();
-        let derived = steps().filter(|(axis, _)| axis.derives);
-        let combination =
-            derived.fold(0, |earlier, (axis, step)| earlier * axis.range.count + step);
-        let (runnable, slots) = &self.derived[combination];
+        let steps = self.axes.iter().zip(self.steps(variant));
+        let values: Vec<_> = steps.map(|(axis, step)| axis.range.value(step)).collect();
+        let (runnable, slots) = &self.derived[self.derivation(variant)];
         let given = slots.iter().zip(&values).filter_map(|(slot, &value)| Some(((*slot)?, value)));
         let mechanism = runnable.with(given);
         (values, mechanism)

@@ -21,15 +21,8 @@ pub(super) fn run<'a>(
 ) {
     let read = |source, index: usize| match source {
         Source::Parameter | Source::Constant => fixed[index],
-        Source::Time => arguments.t,
-        Source::State => arguments.x[index],
-        Source::Input => arguments.u[index],
-        Source::Acceleration => arguments.acceleration[index],
-        Source::Guess => arguments.guess[index],
-        Source::Free => arguments.free[index],
-        Source::Leading => arguments.leading[index],
-        Source::Known => arguments.known[index],
         Source::Direction => f64::from(index == column),
+        _ => arguments.array(source)[index],
     };
     VALUES.with_borrow_mut(|values| {
         if values.len() < tape.ops.len() {

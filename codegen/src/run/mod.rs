@@ -4,10 +4,15 @@
 mod interpreter;
 #[cfg(feature = "jit")]
 mod jit;
+#[cfg(feature = "jit")]
+mod pack;
 
 use std::sync::Arc;
 
-use crate::program::{ASSEMBLY_STEPS, Layout, Preset, Program, Role, Routine};
+#[cfg(feature = "jit")]
+pub use pack::{LANES, Pack};
+
+use crate::program::{ASSEMBLY_STEPS, Layout, Preset, Program, Role, Routine, Source};
 
 /// A program, ready to run. Clones share it, across threads too.
 #[derive(Clone)]
@@ -15,6 +20,8 @@ pub struct Machine {
     program: Arc<Program>,
     #[cfg(feature = "jit")]
     compiled: Arc<jit::Routines>,
+    #[cfg(feature = "jit")]
+    on_lanes: Arc<jit::Routines>,
 }
 
 /// A program with values for its parameters.
@@ -58,6 +65,22 @@ impl<'a> Arguments<'a> {
     pub fn new(t: f64, x: &'a [f64], u: &'a [f64]) -> Self {
         Self { t, x, u, ..Self::default() }
     }
+
+    /// The numbers of `source`: none, unless it is an argument.
+    #[inline]
+    fn array(&self, source: Source) -> &[f64] {
+        match source {
+            Source::Time => std::slice::from_ref(&self.t),
+            Source::State => self.x,
+            Source::Input => self.u,
+            Source::Acceleration => self.acceleration,
+            Source::Guess => self.guess,
+            Source::Free => self.free,
+            Source::Leading => self.leading,
+            Source::Known => self.known,
+            Source::Parameter | Source::Constant | Source::Direction => &[],
+        }
+    }
 }
 
 impl Machine {
@@ -74,7 +97,9 @@ impl Machine {
         Self {
             program: Arc::new(program.clone()),
             #[cfg(feature = "jit")]
-            compiled: Arc::new(jit::Routines::new(roles)),
+            compiled: Arc::new(jit::Routines::new(roles, jit::Width::Number)),
+            #[cfg(feature = "jit")]
+            on_lanes: Arc::new(jit::Routines::new(roles, jit::Width::Pair)),
         }
     }
 
@@ -135,27 +160,35 @@ impl Instance {
     pub fn call(&self, role: Role, arguments: Arguments, out: &mut [f64]) {
         #[cfg(feature = "jit")]
         if let Some(code) = self.machine.compiled.get(&self.machine.program, role) {
-            return code.run(&self.constants, &arguments, out);
+            let mut arrays = [&self.constants[..], &[], &[], &[], &[]];
+            for (array, &source) in arrays[1..].iter_mut().zip(role.arguments()) {
+                *array = arguments.array(source);
+            }
+            return code.run(arrays, out);
         }
         self.interpret(role, arguments, out);
     }
 
-    /// [`Self::call`] for a routine of `(t, x, u)`. A small model's take less time than it would to
-    /// gather all [`Arguments`].
+    /// [`Self::call`] for a routine of `(t, x, u)`, or for the next terms of `(leading, known, _)`.
+    /// A small model's take less time than it would to gather all [`Arguments`].
     #[inline(always)]
-    pub fn call_at(&self, role: Role, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
+    pub fn call_with(&self, role: Role, [a, b, c]: [&[f64]; 3], out: &mut [f64]) {
         #[cfg(feature = "jit")]
         if let Some(code) = self.machine.compiled.ready(role)
-            && code.run_plain([&self.constants, &[t], x, u], out)
+            && code.run_once([&self.constants, a, b, c, &[]], out)
         {
             return;
         }
-        #[cold]
-        #[inline(never)]
-        fn otherwise(this: &Instance, role: Role, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
-            this.call(role, Arguments::new(t, x, u), out);
-        }
-        otherwise(self, role, t, x, u, out);
+        self.gather_and_call(role, a, b, c, out);
+    }
+
+    #[cold]
+    fn gather_and_call(&self, role: Role, a: &[f64], b: &[f64], c: &[f64], out: &mut [f64]) {
+        let arguments = match role {
+            Role::NextTerms => Arguments { leading: a, known: b, ..Arguments::default() },
+            _ => Arguments::new(a[0], b, c),
+        };
+        self.call(role, arguments, out);
     }
 
     fn interpret(&self, role: Role, arguments: Arguments, out: &mut [f64]) {

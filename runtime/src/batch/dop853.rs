@@ -2,25 +2,28 @@
 
 use pulp::Simd;
 
-use super::convoy::{LaneStep, LaneStepper};
 use super::packed::Packed;
+use super::stepper::LaneStepper;
 use super::{Batched, LANES, Lanes};
 use crate::methods::dop853::stages::try_step;
-use crate::methods::dop853::{Control, END};
-use crate::methods::{Attempt, Step};
+use crate::methods::dop853::{Control, Dense, END};
+use crate::methods::{Attempt, Number, Step};
 use crate::motion::Rates;
+use crate::path::Precision;
 
 pub struct Dop853 {
     tolerance: f64,
     controls: [Option<Control>; LANES],
-    /// The rates at the stages, and at the end. Those at the end begin the next step.
+    /// The rates at all 16 stages.
     k: Vec<Lanes>,
+    dense: Dense<Lanes>,
 }
 
 impl LaneStepper for Dop853 {
     fn new<S: Batched, V>(packed: &Packed<S, V>, tolerance: f64) -> Self {
-        let k = vec![Lanes::default(); (END + 1) * 2 * packed.system.coordinates()];
-        Self { tolerance, controls: [None; LANES], k }
+        let n = 2 * packed.system.coordinates();
+        let k = vec![Lanes::default(); 16 * n];
+        Self { tolerance, controls: [None; LANES], k, dense: Dense::new(n) }
     }
 
     fn board(&mut self, lane: usize, start: &Step, until: f64) {
@@ -28,55 +31,51 @@ impl LaneStepper for Dop853 {
     }
 
     #[inline(always)]
-    fn resume<S: Batched, V: Simd>(&mut self, packed: &mut Packed<S, V>, t: Lanes, x: &[Lanes]) {
-        packed.rates(t, x, &mut self.k[END * x.len()..]);
-    }
-
-    #[inline(always)]
     fn attempt<S: Batched, V: Simd>(
         &mut self,
         packed: &mut Packed<S, V>,
-        LaneStep { t0, t1, x0, x1 }: &mut LaneStep,
+        Step { t0, t1, x0, x1, rates0, rates1, .. }: &mut Step<Lanes>,
         until: f64,
     ) -> [Option<Attempt>; LANES] {
         let n = 2 * packed.system.coordinates();
         *t1 = Lanes::from_fn(|i| self.controls[i].map_or(t0.0[i], |it| it.end(t0.0[i], until)));
-        self.k.copy_within(END * n..(END + 1) * n, 0);
+        self.k[..n].copy_from_slice(&rates0[..n]);
         let mut error =
             try_step(packed, (*t0, *t1 - *t0), self.tolerance, &x0[..n], &mut self.k, x1);
-        let (rates0, rates1) = self.k.split_at_mut(END * n);
         packed.rates(*t1, x1, rates1);
+        self.dense.forget();
         for &rate in &rates1[..n] {
             // Zero times what is not finite is NaN.
             error = error + rate * Lanes::from(0.0);
         }
         let mut attempts = [None; LANES];
         for (lane, control) in self.controls.iter_mut().enumerate() {
-            let Some(control) = control.as_mut().filter(|_| error.0[lane].is_finite()) else {
-                continue;
-            };
-            attempts[lane] = Some(control.judge(t0.0[lane], t1.0[lane], until, error.0[lane]));
-            if attempts[lane] == Some(Attempt::Refused) {
-                (0..n).for_each(|i| rates1[i].0[lane] = rates0[i].0[lane]);
-            }
+            let control = control.as_mut().filter(|_| error.0[lane].is_finite());
+            attempts[lane] =
+                control.map(|it| it.judge(t0.0[lane], t1.0[lane], until, error.0[lane]));
         }
         attempts
     }
 
-    fn pieces(&self) -> u32 {
-        1
-    }
-
-    /// On the cubics that have the states and rates of the step's ends.
     #[inline(always)]
-    fn sketch(&self, LaneStep { t0, t1, x0, x1 }: &LaneStep, s: f64, x: &mut [Lanes]) {
-        let (rates0, rates1) = self.k.split_at(END * x.len());
-        let (h, r) = (*t1 - *t0, 1.0 - s);
-        let [change, early, late] =
-            [s * s * (3.0 - 2.0 * s), s * r * r, s * s * r].map(Lanes::from);
-        for (i, x) in x.iter_mut().enumerate() {
-            *x = x0[i] + change * (x1[i] - x0[i]) + h * (early * rates0[i] - late * rates1[i]);
+    fn state_at<S: Batched, V: Simd, T: Number>(
+        &mut self,
+        (packed, step): (&mut Packed<S, V>, &Step<Lanes>),
+        pick: impl Fn(&Lanes) -> T,
+        (t, precision): (T, Precision),
+        x: &mut [T],
+    ) {
+        if precision == Precision::Sketch {
+            return step.hermite_of(pick, t, x);
         }
+        if !self.dense.is_ready() {
+            let (dense, k) = (&mut self.dense, &mut self.k);
+            packed.simd.vectorize(
+                #[inline(always)]
+                || dense.prepare(packed, step, k),
+            );
+        }
+        self.dense.state_at(step, pick, t, x);
     }
 
     fn evaluations(&self) -> u64 {

@@ -10,7 +10,7 @@ pub const LANES: usize = 8;
 /// One number from each of several runs. Each lane gets exactly what `f64` would give it, whatever
 /// instructions the processor has.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[repr(align(32))]
+#[repr(C, align(32))]
 pub struct Lanes(pub [f64; LANES]);
 
 impl Lanes {

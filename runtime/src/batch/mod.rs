@@ -2,17 +2,22 @@
 
 mod convoy;
 mod dop853;
+mod gauges;
 mod lanes;
+mod lookout;
 mod packed;
+mod stepper;
 mod taylor;
 mod threads;
 
 use std::ops::ControlFlow;
 
+use gauges::Signals;
 pub use lanes::{LANES, Lanes};
 pub use threads::map_in_order;
 
-use crate::{Report, Rows, Simulation, System};
+use crate::signals::{Needs, Summary, values};
+use crate::{Measure, Report, Rows, Simulation, System};
 
 /// How many runs a thread takes at a time. Only the last few leave lanes idle.
 const SHARE: usize = 8 * LANES;
@@ -78,10 +83,14 @@ impl Simulation {
         let share = |share: usize| {
             let runs: Vec<_> =
                 (share * SHARE..count.min((share + 1) * SHARE)).map(prepare).collect();
-            let finish = |((system, simulation), report): (&(S, Self), Option<Report>)| {
-                report.unwrap_or_else(|| simulation.run(system, &mut ()))
+            let runs: Vec<_> =
+                runs.iter().map(|(system, simulation)| (system, simulation)).collect();
+            let none =
+                Signals { needs: &[], alone: &|_, _, _, _, _| {}, together: &|_, _, _, _| {} };
+            let finish = |((system, simulation), arrival): (&(&S, &Self), Option<(_, Report)>)| {
+                arrival.map_or_else(|| simulation.run(*system, &mut ()), |(_, report)| report)
             };
-            runs.iter().zip(convoy::run(&runs)).map(finish).collect::<Vec<_>>()
+            runs.iter().zip(convoy::run(&runs, &none)).map(finish).collect::<Vec<_>>()
         };
         let mut reports = Vec::with_capacity(count);
         map_in_order(
@@ -94,5 +103,34 @@ impl Simulation {
             },
         );
         reports
+    }
+
+    /// [`measure`](Self::measure) for each of `systems`, on the lanes of this thread where
+    /// [`batch`](Self::batch) would use them. `lane_signals` must give each lane what `signals` gives
+    /// its system with the default inputs; the measures are then the same, to the last bit.
+    pub fn measure_each<S: Batched>(
+        &self,
+        systems: &[S],
+        measures: &[Measure],
+        count: usize,
+        signals: impl Fn(&S, f64, &[f64], &[f64], &mut [f64]),
+        lane_signals: impl Fn(&S::Pack, Lanes, &[Lanes], &mut [Lanes]),
+    ) -> Vec<(Vec<f64>, Report)> {
+        let runs: Vec<_> = systems.iter().map(|system| (system, self)).collect();
+        let needs = &Needs::of(measures, count);
+        let arrivals =
+            convoy::run(&runs, &Signals { needs, alone: &signals, together: &lane_signals });
+        let finish = |(system, arrival): (&S, Option<(Vec<Summary>, Report)>)| match arrival {
+            // A period about the mean takes a second run.
+            Some((summaries, report))
+                if summaries.iter().all(|s| s.level_for_period().is_none()) =>
+            {
+                (values(measures, &summaries), report)
+            }
+            _ => {
+                self.measure(system, measures, count, |t, x, u, out| signals(system, t, x, u, out))
+            }
+        };
+        systems.iter().zip(arrivals).map(finish).collect()
     }
 }

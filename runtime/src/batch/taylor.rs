@@ -2,11 +2,12 @@
 
 use pulp::Simd;
 
-use super::convoy::{LaneStep, LaneStepper};
 use super::packed::Packed;
+use super::stepper::LaneStepper;
 use super::{Batched, LANES, Lanes};
 use crate::methods::taylor::{GROWTH, Series, is_stuck, lesser};
-use crate::methods::{Attempt, Step, cautious_step};
+use crate::methods::{Attempt, Number, Step, cautious_step};
+use crate::path::Precision;
 
 pub struct Taylor {
     series: Series<Lanes>,
@@ -23,7 +24,7 @@ impl LaneStepper for Taylor {
     }
 
     #[inline(always)]
-    fn resume<S: Batched, V: Simd>(&mut self, packed: &mut Packed<S, V>, t: Lanes, x: &[Lanes]) {
+    fn resume<S: Batched, V>(&mut self, packed: &Packed<S, V>, t: Lanes, x: &[Lanes]) {
         self.series.lead(packed, t, x);
     }
 
@@ -31,9 +32,10 @@ impl LaneStepper for Taylor {
     fn attempt<S: Batched, V: Simd>(
         &mut self,
         packed: &mut Packed<S, V>,
-        LaneStep { t0, t1, x0, x1 }: &mut LaneStep,
+        Step { t0, t1, x0, x1, pieces, .. }: &mut Step<Lanes>,
         until: f64,
     ) -> [Option<Attempt>; LANES] {
+        *pieces = self.series.pieces();
         let reach = self.series.expand(packed, x0, self.longest);
         *t1 = (*t0 + reach).map(|t| lesser(t, until));
         let defect = self.series.arrive(packed, *t1 - *t0, *t1, x1);
@@ -46,13 +48,16 @@ impl LaneStepper for Taylor {
         attempts
     }
 
-    fn pieces(&self) -> u32 {
-        self.series.pieces()
-    }
-
     #[inline(always)]
-    fn sketch(&self, step: &LaneStep, s: f64, x: &mut [Lanes]) {
-        self.series.state_after(Lanes::from(s) * (step.t1 - step.t0), x);
+    fn state_at<S: Batched, V: Simd, T: Number>(
+        &mut self,
+        (_, step): (&mut Packed<S, V>, &Step<Lanes>),
+        pick: impl Fn(&Lanes) -> T,
+        (t, _): (T, Precision),
+        x: &mut [T],
+    ) {
+        let h = t - pick(&step.t0);
+        self.series.state_after(pick, h, x);
     }
 
     fn evaluations(&self) -> u64 {

@@ -1,10 +1,9 @@
 //! The search of a step for the first time at which one of several values changes sides.
 
-use crate::methods::Step;
 use crate::path::{Path, Precision};
 use crate::{Row, System};
 
-/// The narrowest dip that is looked for, as a fraction of a piece of the step.
+/// The narrowest dip that is looked for, as a fraction of the step.
 const FINEST: f64 = 1e-6;
 
 /// How many intervals may be halved in one search. Values that are only noise would halve them all.
@@ -61,9 +60,8 @@ impl Scan {
         mut from: f64,
         watched: &impl Watched,
     ) -> Option<f64> {
-        for left in (0..path.step.pieces).rev() {
-            let Step { t1, .. } = path.step;
-            let to = if left == 0 { t1 } else { t1 - f64::from(left) * path.step.piece() };
+        for piece in 0..path.step.pieces {
+            let (_, to) = path.step.piece(piece);
             if to <= from {
                 continue;
             }
@@ -103,7 +101,7 @@ impl Scan {
         end: f64,
         watched: &impl Watched,
     ) -> Option<f64> {
-        let finest = (FINEST * path.step.piece()).max(4.0 * f64::EPSILON * end.abs());
+        let finest = (FINEST * (path.step.t1 - path.step.t0)).max(4.0 * f64::EPSILON * end.abs());
         let (mut width, mut budget) = (0.5 * (end - from), BUDGET);
         while from < end {
             let to = (from + width.max(finest)).min(end);

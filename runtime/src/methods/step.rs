@@ -1,22 +1,24 @@
 //! The two ends of a step.
 
-/// The time, the state and its rates at both ends of a step.
+use super::Number;
+
+/// The time, the state and its rates at both ends of a step, in one trajectory or in lanes of them.
 #[derive(Clone)]
-pub struct Step {
-    pub t0: f64,
-    pub t1: f64,
-    pub x0: Vec<f64>,
-    pub x1: Vec<f64>,
-    pub rates0: Vec<f64>,
-    pub rates1: Vec<f64>,
+pub struct Step<T = f64> {
+    pub t0: T,
+    pub t1: T,
+    pub x0: Vec<T>,
+    pub x1: Vec<T>,
+    pub rates0: Vec<T>,
+    pub rates1: Vec<T>,
     /// Into how many pieces to cut it, for a few samples of each to show what happens in it. Its
     /// quintics say nothing unless there is only one.
     pub pieces: u32,
 }
 
-impl Step {
+impl<T: Number> Step<T> {
     /// A step of no length.
-    pub fn at(t: f64, x: Vec<f64>, rates: Vec<f64>) -> Self {
+    pub fn at(t: T, x: Vec<T>, rates: Vec<T>) -> Self {
         Self { t0: t, t1: t, x0: x.clone(), x1: x, rates0: rates.clone(), rates1: rates, pieces: 1 }
     }
 
@@ -28,12 +30,64 @@ impl Step {
         std::mem::swap(&mut self.rates0, &mut self.rates1);
     }
 
-    /// The length of a [piece](Self::pieces).
-    #[inline]
-    pub fn piece(&self) -> f64 {
-        (self.t1 - self.t0) / f64::from(self.pieces)
+    /// The start and the end of one of its [pieces](Self::pieces).
+    #[inline(always)]
+    pub fn piece(&self, piece: u32) -> (T, T) {
+        (self.boundary(piece), self.boundary(piece + 1))
     }
 
+    #[inline(always)]
+    fn boundary(&self, pieces: u32) -> T {
+        match pieces {
+            0 => self.t0,
+            _ if pieces == self.pieces => self.t1,
+            _ => {
+                self.t0 + (self.t1 - self.t0) * T::from(f64::from(pieces) / f64::from(self.pieces))
+            }
+        }
+    }
+
+    /// [`hermite`](Step::hermite), of the trajectories that `pick` chooses.
+    #[inline(always)]
+    pub fn hermite_of<U: Number>(&self, pick: impl Fn(&T) -> U, t: U, x: &mut [U]) {
+        let c = U::from;
+        let (n, h) = (x.len() / 2, pick(&self.t1) - pick(&self.t0));
+        let per_time = c(1.0) / h;
+        let s = (t - pick(&self.t0)) * per_time;
+        let (r, s2) = (c(1.0) - s, s * s);
+        // The weights of the terms in a velocity, and their integrals for a coordinate.
+        let shape =
+            [s2 * (c(3.0) - c(2.0) * s), s * r * r, s2 * (s - c(1.0)), c(30.0) * s2 * r * r];
+        let area = [
+            s2 * s * (c(1.0) - c(0.5) * s),
+            s2 * (c(0.5) - s * (c(2.0 / 3.0) - c(0.25) * s)),
+            s2 * s * (c(0.25) * s - c(1.0 / 3.0)),
+            s2 * s * (c(10.0) - s * (c(15.0) - c(6.0) * s)),
+        ];
+        let (x0, x1) = (&self.x0[..2 * n], &self.x1[..2 * n]);
+        let (a0, a1) = (&self.rates0[n..2 * n], &self.rates1[n..2 * n]);
+        for i in 0..n {
+            let (q0, v0, v1) = (pick(&x0[i]), pick(&x0[n + i]), pick(&x1[n + i]));
+            let (gain0, gain1) = (h * pick(&a0[i]), h * pick(&a1[i]));
+            let rest =
+                pick(&x1[i]) - q0 - h * (c(0.5) * (v0 + v1) + (gain0 - gain1) * c(1.0 / 12.0));
+            // Rounding of the coordinates, divided by a short step, would swamp the velocities.
+            let unless_noise = |rest: f64, q: f64| {
+                if rest.abs() > 2.0 * f64::EPSILON * q.abs() { rest } else { 0.0 }
+            };
+            let terms = [v1 - v0, gain0, gain1, rest.zip(q0, unless_noise) * per_time];
+            x[i] = q0 + h * (s * v0 + weighted(area, terms));
+            x[n + i] = v0 + weighted(shape, terms);
+        }
+    }
+}
+
+#[inline(always)]
+fn weighted<T: Number>(w: [T; 4], terms: [T; 4]) -> T {
+    w[0] * terms[0] + w[1] * terms[1] + (w[2] * terms[2] + w[3] * terms[3])
+}
+
+impl Step {
     /// Ends the step at `t`, as if the accelerations stayed what they are at its start.
     pub fn coast(&mut self, t: f64) {
         let (n, h) = (self.x0.len() / 2, t - self.t0);
@@ -71,30 +125,6 @@ impl Step {
     /// both ends.
     #[inline]
     pub fn hermite(&self, t: f64, x: &mut [f64]) {
-        let (n, h) = (x.len() / 2, self.t1 - self.t0);
-        let per_time = 1.0 / h;
-        let s = (t - self.t0) * per_time;
-        let (r, s2) = (1.0 - s, s * s);
-        // The weights of the terms in a velocity, and their integrals for a coordinate.
-        let shape = [s2 * (3.0 - 2.0 * s), s * r * r, -s2 * r, 30.0 * s2 * r * r];
-        let area = [
-            s2 * s * (1.0 - 0.5 * s),
-            s2 * (0.5 - s * (2.0 / 3.0 - 0.25 * s)),
-            s2 * s * (0.25 * s - 1.0 / 3.0),
-            s2 * s * (10.0 - s * (15.0 - 6.0 * s)),
-        ];
-        let (x0, x1) = (&self.x0[..2 * n], &self.x1[..2 * n]);
-        let (a0, a1) = (&self.rates0[n..2 * n], &self.rates1[n..2 * n]);
-        for i in 0..n {
-            let (q0, v0, v1) = (x0[i], x0[n + i], x1[n + i]);
-            let (gain0, gain1) = (h * a0[i], h * a1[i]);
-            let rest = x1[i] - q0 - h * (0.5 * (v0 + v1) + (gain0 - gain1) * (1.0 / 12.0));
-            // Rounding of the coordinates, divided by a short step, would swamp the velocities.
-            let bulge =
-                if rest.abs() > 2.0 * f64::EPSILON * q0.abs() { rest * per_time } else { 0.0 };
-            let sum = |w: [f64; 4]| w[0] * (v1 - v0) + w[1] * gain0 + (w[2] * gain1 + w[3] * bulge);
-            x[i] = q0 + h * (s * v0 + sum(area));
-            x[n + i] = v0 + sum(shape);
-        }
+        self.hermite_of(|&only| only, t, x);
     }
 }

@@ -4,184 +4,24 @@
 //! state. Dense output is asked for only where the sketch shows a crossing or a possible record.
 //! Coordinates need no samples in a step where none turns back or crosses its level.
 
-use super::Statistic;
-use super::refine::{LOBATTO, Sample, integral, peak, root};
-use crate::System;
-use crate::methods::Step;
+use super::refine::LOBATTO;
+use super::{Needs, Summary};
+use crate::methods::Number;
 use crate::path::{Path, Precision};
-
-/// How far from a piece's end its slope is sampled, as a fraction of the piece.
-const EDGE: f64 = 1e-6;
+use crate::{Row, System};
 
 /// How fast pieces widen. A whole factor could land the samples on one phase of a fast signal.
 const GROWTH: f64 = 2.3;
 
-/// Which statistics of a signal are worth refining.
-#[derive(Clone, Copy, Default)]
-pub struct Needs {
-    /// The largest value, and the smallest.
-    pub extremes: [bool; 2],
-    pub mean: bool,
-    /// The level whose upward crossings give the period.
-    pub level: Option<f64>,
-    /// Whether the signal is the coordinate of its own index.
-    pub is_coordinate: bool,
+/// The times of a piece's samples.
+#[inline(always)]
+pub fn sample_times<T: Number>(from: T, to: T) -> [T; 4] {
+    let (middle, reach) = (T::from(0.5) * (from + to), T::from(0.5 * LOBATTO) * (to - from));
+    [from, middle - reach, middle + reach, to]
 }
 
-impl Needs {
-    pub fn add(&mut self, statistic: Statistic) {
-        match statistic {
-            Statistic::Max => self.extremes[0] = true,
-            Statistic::Min => self.extremes[1] = true,
-            Statistic::Mean => self.mean = true,
-            Statistic::Period => self.level = Some(0.0),
-            Statistic::Final => {}
-        }
-    }
-}
-
-/// What is known of a signal so far.
-#[derive(Clone)]
-pub struct Summary {
-    needs: Needs,
-    start: f64,
-    last: Sample,
-    /// The largest value of the signal, and of its negative.
-    pub records: [Sample; 2],
-    integral: f64,
-    /// How many upward crossings there were, and the times of the first and the last.
-    pub crossings: (u64, f64, f64),
-    /// How often it turned between rising and falling, and whether it rises now.
-    turns: (u64, bool),
-}
-
-impl Summary {
-    pub fn statistic(&self, statistic: Statistic) -> f64 {
-        let (count, first, last) = self.crossings;
-        match statistic {
-            Statistic::Final => self.last.1,
-            _ if self.integral.is_nan() || self.last.1.is_nan() => f64::NAN,
-            Statistic::Max => self.records[0].1,
-            Statistic::Min => -self.records[1].1,
-            Statistic::Mean if self.last.0 == self.start => self.last.1,
-            Statistic::Mean => self.integral / (self.last.0 - self.start),
-            Statistic::Period if count < 2 => f64::NAN,
-            Statistic::Period => (last - first) / (count - 1) as f64,
-        }
-    }
-
-    /// The mean, if the period is wanted and must be that of its crossings.
-    pub fn level_for_period(&self) -> Option<f64> {
-        let (max, min) = (self.records[0].1, -self.records[1].1);
-        let oscillates = self.turns.0 >= 3 && max - min > 1e-12 * max.abs();
-        let one_sided = min >= 0.0 || max <= 0.0;
-        (self.needs.level.is_some() && oscillates && one_sided)
-            .then(|| self.statistic(Statistic::Mean))
-    }
-
-    fn range(&self) -> f64 {
-        self.records[0].1 + self.records[1].1
-    }
-
-    /// Whether a piece's samples are too far from a gentle parabola for them to show its shape. The
-    /// cubic term alone would pass any number of waves that are symmetric about the middle.
-    #[inline]
-    fn is_unresolved(&self, [a, b, c, d]: [f64; 4]) -> bool {
-        let cubic = ((c - b) - LOBATTO * (d - a)).abs();
-        let quadratic = ((b + c) - (a + d)).abs();
-        cubic.max(0.1 * quadratic) > 0.05 * (self.range() + (d - a).abs()) + 1e-12 * a.abs()
-    }
-
-    #[inline]
-    fn note_direction(&mut self, rises: bool) {
-        self.turns = (self.turns.0 + u64::from(rises != self.turns.1), rises);
-    }
-
-    /// Whether this is coordinate `i`, and the ends of the step tell all about it.
-    #[inline]
-    fn is_plain(&self, step: &Step, i: usize) -> bool {
-        let crosses = |level| self.last.1 < level && step.x1[i] >= level;
-        self.needs.is_coordinate && !self.needs.level.is_some_and(crosses) && step.is_monotonic(i)
-    }
-
-    /// Takes in a step that [is plain](Self::is_plain).
-    #[inline(always)]
-    fn glide(&mut self, step: &Step, i: usize) {
-        let value = step.x1[i];
-        for (record, signed) in self.records.iter_mut().zip([value, -value]) {
-            if signed > record.1 {
-                *record = (step.t1, signed);
-            }
-        }
-        self.integral += step.integral(i);
-        self.note_direction(value > self.last.1);
-        self.last = (step.t1, value);
-    }
-
-    /// Takes in a piece, given its four samples and the signal at any time in it.
-    #[inline]
-    fn extend(&mut self, samples: [Sample; 4], mut f: impl FnMut(f64, Precision) -> f64) {
-        let [first, b, c, last] = samples;
-        let width = last.0 - first.0;
-        let variation = (b.1 - first.1).abs() + (c.1 - b.1).abs() + (last.1 - c.1).abs();
-        for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
-            let (record, signed) =
-                (&mut self.records[side], samples.map(|(t, value)| (t, sign * value)));
-            let highest = signed[0].1.max(signed[1].1).max(signed[2].1.max(signed[3].1));
-            if self.needs.extremes[side] && highest + 0.5 * variation > record.1 {
-                raise(record, signed, |t, precision| sign * f(t, precision));
-            } else if highest > record.1 {
-                *record = (last.0, highest);
-            }
-        }
-        self.integral += match self.needs.mean {
-            true => integral(&mut |t| f(t, Precision::Dense), first, last, self.range() * width),
-            false => width / 12.0 * (first.1 + last.1 + 5.0 * (b.1 + c.1)),
-        };
-        if let Some(level) = self.needs.level {
-            for pair in samples.windows(2) {
-                let [below, above] = [pair[0], pair[1]].map(|(t, value)| (t, value - level));
-                if below.1 < 0.0 && above.1 >= 0.0 {
-                    let t = root(|t| f(t, Precision::Dense) - level, below, above);
-                    let (count, first, _) = self.crossings;
-                    self.crossings = (count + 1, if count == 0 { t } else { first }, t);
-                }
-                self.note_direction(above.1 > below.1);
-            }
-        }
-        self.last = last;
-    }
-}
-
-/// Raises the record to the top of a piece.
-fn raise(
-    record: &mut Sample,
-    [first, b, c, last]: [Sample; 4],
-    mut f: impl FnMut(f64, Precision) -> f64,
-) {
-    // Samples beside the ends show a top that lies between an end and the next sample.
-    let edge = EDGE * (last.0 - first.0);
-    let [early, late] = [first.0 + edge, last.0 - edge].map(|t| (t, f(t, Precision::Sketch)));
-    let mut offer = |sample: Sample| *record = if sample.1 > record.1 { sample } else { *record };
-    for three in [first, early, b, c, late, last].windows(3) {
-        if three[1].1 > three[0].1 && three[1].1 >= three[2].1 {
-            // The sketch may misplace the top a little, so dense output picks the bracket again.
-            let mut dense = |t| f(t, Precision::Dense);
-            let [early, b, c, late] = [early, b, c, late].map(|(t, _)| (t, dense(t)));
-            for three in [first, early, b, c, late, last].windows(3) {
-                if three[1].1 > three[0].1 && three[1].1 >= three[2].1 {
-                    offer(peak(&mut dense, three[0], three[1], three[2]));
-                }
-            }
-            break;
-        }
-    }
-    offer(last);
-}
-
-/// Follows the signals that `F` computes from `(t, x, u)`.
-pub struct Tracker<F> {
-    signals: F,
+/// Follows signals.
+pub struct Tracker {
     pub summaries: Vec<Summary>,
     /// The longest piece to try next; none before the start.
     width: Option<f64>,
@@ -189,59 +29,69 @@ pub struct Tracker<F> {
     values: [Vec<f64>; 4],
 }
 
-impl<F: FnMut(f64, &[f64], &[f64], &mut [f64])> Tracker<F> {
-    pub fn new(needs: &[Needs], signals: F) -> Self {
-        let unknown = (f64::NAN, f64::NAN);
-        let summary = |&needs| Summary {
-            needs,
-            start: f64::NAN,
-            last: unknown,
-            records: [unknown; 2],
-            integral: 0.0,
-            crossings: (0, f64::NAN, f64::NAN),
-            turns: (0, false),
-        };
+impl Tracker {
+    pub fn new(needs: &[Needs]) -> Self {
         let values = std::array::from_fn(|_| vec![0.0; needs.len()]);
-        Self { signals, summaries: needs.iter().map(summary).collect(), width: None, values }
+        Self { summaries: needs.iter().copied().map(Summary::new).collect(), width: None, values }
     }
 
-    /// Takes in the latest step up to `end`. The first call takes in the start.
+    /// Takes in the latest step up to `end`, of the signals of `(t, x, u)`. The first call takes in
+    /// the start.
     #[inline]
-    pub fn follow<S: System + ?Sized>(&mut self, path: &mut Path<S>, end: f64) {
+    pub fn follow<S: System + ?Sized>(
+        &mut self,
+        path: &mut Path<S>,
+        end: f64,
+        signals: &mut impl FnMut(f64, &[f64], &[f64], &mut [f64]),
+    ) {
         let (step, summaries) = (&path.step, &mut self.summaries);
-        let Some(width) = &mut self.width else { return self.begin(path) };
+        let Some(width) = &mut self.width else {
+            let Row { t, x, u } = path.end();
+            return self.begin(t, |values| signals(t, x, u, values));
+        };
         let is_whole = end == step.t1 && step.pieces == 1;
         if is_whole && summaries.iter().enumerate().all(|(i, s)| s.is_plain(step, i)) {
             summaries.iter_mut().enumerate().for_each(|(i, summary)| summary.glide(step, i));
             *width = GROWTH * (step.t1 - step.t0);
-        } else {
-            let width = *width;
-            self.sample(path, end, width);
+            return;
+        }
+        for piece in 0..step.pieces {
+            let piece = path.step.piece(piece);
+            self.sample(piece, end.min(piece.1), |t, precision, values| {
+                let Row { x, u, .. } = path.at(t, precision);
+                signals(t, x, u, values);
+            });
         }
     }
 
-    /// Takes in the step by pieces, the first of them about this wide.
-    fn sample<S: System + ?Sized>(&mut self, path: &mut Path<S>, end: f64, width: f64) {
-        let mut from = path.step.t0;
+    /// Takes in the start.
+    pub fn begin(&mut self, t: f64, signals: impl FnOnce(&mut [f64])) {
+        signals(&mut self.values[0]);
+        for (summary, &value) in self.summaries.iter_mut().zip(&self.values[0]) {
+            summary.begin(t, value);
+        }
+        self.width = Some(0.0);
+    }
+
+    /// Takes in one of a step's own pieces up to `end`, cutting it finer where it must.
+    pub fn sample(
+        &mut self,
+        piece: (f64, f64),
+        end: f64,
+        mut signals: impl FnMut(f64, Precision, &mut [f64]),
+    ) {
+        let mut from = piece.0;
         let finest = (1e-5 * (end - from)).max(1e3 * f64::EPSILON * end.abs());
-        let mut width = width.max(finest);
+        let mut width = self.width.map_or(finest, |width| width.max(finest));
         // Noise is never resolved.
         let mut budget = 1e4;
         let [b, c, d, other] = &mut self.values;
-        let widest = path.step.piece().max(finest);
         while from < end {
-            let reach = width.min(widest);
-            let to = if from + 1.01 * reach >= end { end } else { from + reach };
-            let (middle, reach) = (0.5 * (from + to), 0.5 * LOBATTO * (to - from));
-            let times = [from, middle - reach, middle + reach, to];
-            let precision = if to - from == path.step.t1 - path.step.t0 {
-                Precision::Sketch
-            } else {
-                Precision::Dense
-            };
+            let to = if from + 1.01 * width >= end { end } else { from + width };
+            let times = sample_times(from, to);
+            let precision = if (from, to) == piece { Precision::Sketch } else { Precision::Dense };
             for (&t, values) in times[1..].iter().zip([&mut *b, c, d]) {
-                let row = path.at(t, precision);
-                (self.signals)(t, row.x, row.u, values);
+                signals(t, precision, values);
             }
             let values = |i: usize, summary: &Summary| [summary.last.1, b[i], c[i], d[i]];
             let mut summaries = self.summaries.iter().enumerate();
@@ -255,24 +105,16 @@ impl<F: FnMut(f64, &[f64], &[f64], &mut [f64])> Tracker<F> {
             for (i, summary) in self.summaries.iter_mut().enumerate() {
                 let values = values(i, summary);
                 summary.extend(std::array::from_fn(|j| (times[j], values[j])), |t, wanted| {
-                    let row =
-                        path.at(t, if precision == Precision::Sketch { wanted } else { precision });
-                    (self.signals)(t, row.x, row.u, other);
+                    signals(
+                        t,
+                        if precision == Precision::Sketch { wanted } else { precision },
+                        other,
+                    );
                     other[i]
                 });
             }
             (from, width) = (to, width.max(GROWTH * (to - from)));
         }
         self.width = Some(width);
-    }
-
-    fn begin<S: System + ?Sized>(&mut self, path: &mut Path<S>) {
-        let (row, values) = (path.end(), &mut self.values[0]);
-        (self.signals)(row.t, row.x, row.u, values);
-        for (summary, &value) in self.summaries.iter_mut().zip(&*values) {
-            (summary.start, summary.last) = (row.t, (row.t, value));
-            summary.records = [(row.t, value), (row.t, -value)];
-        }
-        self.width = Some(0.0);
     }
 }

@@ -13,7 +13,7 @@ pub use report::{Crossing, Failure, Report};
 pub(crate) use start::check_start;
 
 use crate::path::Path;
-use crate::signals::{Needs, Summary, Tracker};
+use crate::signals::{Needs, Summary, Tracker, values};
 use crate::{Measure, Method, System};
 use audit::Auditor;
 use run::{Follower, Run};
@@ -105,12 +105,10 @@ impl Simulation {
         count: usize,
         signals: impl FnMut(f64, &[f64], &[f64], &mut [f64]),
     ) -> (Vec<f64>, Report) {
-        let mut needs = vec![Needs::default(); count];
-        measures.iter().for_each(|measure| needs[measure.signal].add(measure.statistic));
+        let needs = Needs::of(measures, count);
         let quiet = self.clone().rows(Rows::Ends);
         let (summaries, report) = quiet.summarize(system, &mut (), &needs, signals, &mut |_, _| {});
-        let value = |measure: &Measure| summaries[measure.signal].statistic(measure.statistic);
-        (measures.iter().map(value).collect(), report)
+        (values(measures, &summaries), report)
     }
 
     /// Integrates and follows signals. A period about the mean takes a second run, without rows,
@@ -123,9 +121,9 @@ impl Simulation {
         mut signals: impl FnMut(f64, &[f64], &[f64], &mut [f64]),
         follower: Follower<S>,
     ) -> (Vec<Summary>, Report) {
-        let mut tracker = Tracker::new(needs, &mut signals);
+        let mut tracker = Tracker::new(needs);
         let report = self.integrate(system, observer, &mut |path, end| {
-            tracker.follow(path, end);
+            tracker.follow(path, end, &mut signals);
             follower(path, end);
         });
         let mut summaries = tracker.summaries;
@@ -136,11 +134,12 @@ impl Simulation {
         };
         if summaries.iter().any(|summary| summary.level_for_period().is_some()) {
             let needs: Vec<Needs> = summaries.iter().zip(needs).map(about_mean).collect();
-            let mut tracker = Tracker::new(&needs, &mut signals);
+            let mut tracker = Tracker::new(&needs);
             let again = Self { until: report.t, rows: Rows::Ends, ..self.clone() };
             let mut listener = observer::Muted { observer, t: report.t };
-            let again =
-                again.integrate(system, &mut listener, &mut |path, end| tracker.follow(path, end));
+            let again = again.integrate(system, &mut listener, &mut |path, end| {
+                tracker.follow(path, end, &mut signals)
+            });
             if !matches!(again.outcome, Err(Failure::Cancelled { .. })) {
                 for (i, second) in
                     tracker.summaries.iter().enumerate().filter(|(i, _)| needs[*i].level.is_some())

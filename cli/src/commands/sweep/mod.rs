@@ -81,7 +81,7 @@ impl Args {
         let mut table =
             Table::new(out, &names.chain(measures).chain(["status".into()]).collect::<Vec<_>>())?;
         let progress = table.progress("sweeping", share.len());
-        let threads = self.threads.map_or(0, usize::from);
+        let threads = self.threads.map(usize::from);
         let mut runs = Runs::start(&variants, share, simulation, &self.measure, threads);
         let (mut done, mut failed, plotting) = (0, 0, plot.is_some());
         while let Some(run) = runs.next(|| table.stops(plotting)) {

@@ -1,17 +1,20 @@
 //! The runs of a sweep. They go on in the background, so that an interrupt need not wait for one.
 
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use eulagrange_codegen::program::Role;
-use eulagrange_runtime::{Failure, Measure, Simulation, map_in_order};
+use eulagrange_runtime::{Failure, LANES, Measure, Report, Simulation, map_in_order};
 
-use crate::model::Variants;
+use crate::model::{Mechanism, Variants};
 
 pub struct Runs {
-    finished: Receiver<Run>,
+    finished: Receiver<Vec<Run>>,
+    /// The rest of the batch that finished last.
+    at_hand: std::vec::IntoIter<Run>,
     left: usize,
 }
 
@@ -32,7 +35,7 @@ impl Runs {
         share: Range<usize>,
         simulation: Simulation,
         measures: &[super::Measure],
-        threads: usize,
+        threads: Option<usize>,
     ) -> Self {
         let of_probe = |(signal, measure): (_, &super::Measure)| Measure {
             statistic: measure.statistic,
@@ -40,23 +43,37 @@ impl Runs {
         };
         let measures: Vec<_> = measures.iter().enumerate().map(of_probe).collect();
         let (variants, left) = (Arc::clone(variants), share.len());
-        let (send, finished) = mpsc::sync_channel(1024);
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = threads.unwrap_or_else(cores);
+        let size = batch_size(left / threads);
+        let (send, finished) = mpsc::sync_channel(16);
         std::thread::spawn(move || {
-            let worker = || |index| run(&variants, share.start + index, &simulation, &measures);
-            map_in_order(left, threads, worker, |_, run| match send.send(run) {
-                Ok(()) => ControlFlow::Continue(()),
-                Err(_) => ControlFlow::Break(()),
-            });
+            let batch = |index| {
+                let first = share.start + index * size;
+                run(&variants, first..share.end.min(first + size), &simulation, &measures)
+            };
+            map_in_order(
+                left.div_ceil(size),
+                threads,
+                || batch,
+                |_, runs| match send.send(runs) {
+                    Ok(()) => ControlFlow::Continue(()),
+                    Err(_) => ControlFlow::Break(()),
+                },
+            );
         });
-        Self { finished, left }
+        Self { finished, at_hand: Default::default(), left }
     }
 
     /// Waits for the next run in order, unless the sweep `stops` first.
     pub fn next(&mut self, stops: impl Fn() -> bool) -> Option<Run> {
         self.left = self.left.checked_sub(1)?;
         while !stops() {
+            if let Some(run) = self.at_hand.next() {
+                return Some(run);
+            }
             match self.finished.recv_timeout(Duration::from_millis(50)) {
-                Ok(run) => return Some(run),
+                Ok(batch) => self.at_hand = batch.into_iter(),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => panic!("a thread of the sweep panicked"),
             }
@@ -65,20 +82,70 @@ impl Runs {
     }
 }
 
-fn run(variants: &Variants, variant: usize, simulation: &Simulation, measures: &[Measure]) -> Run {
-    let (values, mut mechanism) = variants.get(variant);
-    if let Err(unstarted) = mechanism.assemble() {
+/// How many runs a thread takes at a time, if it has so many to do. Longer batches keep the lanes
+/// fuller, and shorter ones the threads more even and the rows coming.
+fn batch_size(runs: usize) -> usize {
+    if runs < LANES { 1 } else { LANES * (runs / (50 * LANES)).clamp(1, 8) }
+}
+
+fn run(
+    variants: &Variants,
+    batch: Range<usize>,
+    simulation: &Simulation,
+    measures: &[Measure],
+) -> Vec<Run> {
+    let (mut runs, mut started) = (Vec::new(), BTreeMap::<_, (Vec<_>, Vec<_>)>::new());
+    for variant in batch {
+        let (values, mut mechanism) = variants.get(variant);
+        let failure = mechanism.assemble().err().map(|unstarted| unstarted.message);
+        if failure.is_none() {
+            let (places, mechanisms) = started.entry(variants.derivation(variant)).or_default();
+            places.push(runs.len());
+            mechanisms.push(mechanism);
+        }
         let measures = vec![f64::NAN; measures.len()];
-        return Run { variant, values, measures, whole: false, failure: Some(unstarted.message) };
+        runs.push(Run { variant, values, measures, whole: false, failure });
     }
-    let probes =
-        |t, x: &[f64], u: &[f64], out: &mut [f64]| mechanism.call(Role::Probes, t, x, u, out);
-    let (measures, report) = simulation.measure(&mechanism, measures, measures.len(), probes);
-    let failure = match (&report.outcome, report.crossings.first()) {
+    for (places, mechanisms) in started.into_values() {
+        let measured = measure(&mechanisms, simulation, measures);
+        for ((place, mechanism), (measures, report)) in
+            places.into_iter().zip(&mechanisms).zip(measured)
+        {
+            let run = &mut runs[place];
+            (run.measures, run.whole) = (measures, report.outcome.is_ok());
+            run.failure = failure(mechanism, &report);
+        }
+    }
+    runs
+}
+
+/// Runs mechanisms of one derivation. Lanes give the same numbers, but repay only if most are used.
+fn measure(
+    mechanisms: &[Mechanism],
+    simulation: &Simulation,
+    measures: &[Measure],
+) -> Vec<(Vec<f64>, Report)> {
+    let count = measures.len();
+    let probes = |mechanism: &Mechanism, t, x: &[f64], u: &[f64], out: &mut [f64]| {
+        mechanism.call(Role::Probes, t, x, u, out);
+    };
+    if mechanisms.len() > LANES / 2 {
+        return simulation.measure_each(mechanisms, measures, count, probes, |lanes, t, x, out| {
+            lanes.call(Role::Probes, t, x, out);
+        });
+    }
+    let alone = |mechanism| {
+        simulation
+            .measure(mechanism, measures, count, |t, x, u, out| probes(mechanism, t, x, u, out))
+    };
+    mechanisms.iter().map(alone).collect()
+}
+
+fn failure(mechanism: &Mechanism, report: &Report) -> Option<String> {
+    match (&report.outcome, report.crossings.first()) {
         (Ok(()) | Err(Failure::Requirement { .. }), Some(first)) => {
             Some(mechanism.failed_requirement(first.requirement, first.t))
         }
         (outcome, _) => outcome.as_ref().err().map(Failure::to_string),
-    };
-    Run { variant, values, measures, whole: report.outcome.is_ok(), failure }
+    }
 }

@@ -4,23 +4,43 @@ use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature, Type, types};
 
-use super::USUAL;
-use super::registers::{Registers, offset};
-use super::sin_cos::sin_cos;
-use crate::program::{Comparison, Function, Op, Tape, Value};
+use super::registers::{Registers, memory, offset};
+use super::sin_cos::{pack, sin_cos};
+use super::{ARRAYS, Width};
+use crate::program::{Comparison, Function, Op, Source, Tape, Value};
 use crate::schedule::{Angle, Step, is_leaf, steps};
 
 /// How many values may wait in registers, leaving some for the operation at hand.
 const REGISTERS: usize = if cfg!(target_arch = "x86_64") { 14 } else { 28 };
 const SIN_COS_REGISTERS: usize = 9;
 
-/// Makes `function` an [`Entry`](super::Entry) that writes its results `stride` apart. Gives the
-/// literals that it reads, which must live as long as it does.
-pub fn lower(tape: &Tape, stride: usize, pointer: Type, function: &mut ir::Function) -> Vec<f64> {
-    function.signature.params = vec![AbiParam::new(pointer); USUAL + 2];
+/// How a function is called.
+#[derive(Clone, Copy)]
+pub struct Target<'a> {
+    /// The arrays that it is given.
+    pub sources: &'a [Source],
+    pub width: Width,
+    /// How far apart it writes its results.
+    pub stride: usize,
+    pub pointer: Type,
+}
+
+impl Target<'_> {
+    /// The place of `source` among the arrays.
+    pub fn array(&self, source: Source) -> usize {
+        let place = self.sources.iter().position(|&other| other == source);
+        place.expect("a routine reads only the arguments of its role")
+    }
+}
+
+/// Makes `function` an [`Entry`](super::Entry). Gives the literals that it reads, which must live as
+/// long as it does.
+pub fn lower(tape: &Tape, target: Target, function: &mut ir::Function) -> Vec<f64> {
+    let Target { width, stride, pointer, .. } = target;
+    function.signature.params = vec![AbiParam::new(pointer); ARRAYS + 1];
     let entry = function.dfg.make_block();
-    let [usual @ .., table, out] =
-        [(); USUAL + 2].map(|()| function.dfg.append_block_param(entry, pointer));
+    let [arrays @ .., out] =
+        [(); ARRAYS + 1].map(|()| function.dfg.append_block_param(entry, pointer));
     let mut code = FuncCursor::new(function);
     code.insert_block(entry);
 
@@ -29,15 +49,18 @@ pub fn lower(tape: &Tape, stride: usize, pointer: Type, function: &mut ir::Funct
         places[result.0 as usize].push(place * stride);
     }
     let steps = steps(tape);
-    let registers = Registers::new(&mut code, tape, &steps, usual, table);
-    let mut lowering = Lowering { code, registers, places, out, pointer };
+    let registers = Registers::new(&mut code, tape, &steps, target, arrays);
+    let mut lowering = Lowering { code, registers, places, out, width, pointer };
     for step in &steps {
         match step {
             Step::One(value) => {
                 let result = lowering.operation(tape.ops[value.0 as usize]);
                 lowering.define(*value, result);
             }
-            Step::SinCos(angles) => angles.chunks(2).for_each(|pair| lowering.angles(pair)),
+            Step::SinCos(angles) => {
+                let in_a_vector = 2 / width.kind().lane_count() as usize;
+                angles.chunks(in_a_vector).for_each(|angles| lowering.angles(angles));
+            }
         }
         lowering.registers.shrink(&mut lowering.code, REGISTERS);
     }
@@ -45,7 +68,7 @@ pub fn lower(tape: &Tape, stride: usize, pointer: Type, function: &mut ir::Funct
         tape.results.iter().enumerate().filter(|(_, value)| is_leaf(tape, **value))
     {
         let result = lowering.registers.load(&mut lowering.code, leaf);
-        lowering.code.ins().store(MemFlagsData::trusted(), result, out, offset(place * stride));
+        lowering.code.ins().store(memory(), result, out, offset(place * stride));
     }
     lowering.code.ins().return_(&[]);
     lowering.registers.literals
@@ -57,13 +80,14 @@ struct Lowering<'a> {
     /// For each value, where it stands among the results.
     places: Vec<Vec<usize>>,
     out: ir::Value,
+    width: Width,
     pointer: Type,
 }
 
 impl Lowering<'_> {
     fn define(&mut self, value: Value, result: ir::Value) {
         for &place in &self.places[value.0 as usize] {
-            self.code.ins().store(MemFlagsData::trusted(), result, self.out, offset(place));
+            self.code.ins().store(memory(), result, self.out, offset(place));
         }
         self.registers.put(value, result);
     }
@@ -76,7 +100,10 @@ impl Lowering<'_> {
         for (lane, angle) in (0..).zip(pair) {
             for (value, vector) in [(angle.sin, sines), (angle.cos, cosines)] {
                 if let Some(value) = value {
-                    let result = self.code.ins().extractlane(vector, lane);
+                    let result = match self.width {
+                        Width::Number => self.code.ins().extractlane(vector, lane),
+                        Width::Pair => vector,
+                    };
                     self.define(value, result);
                 }
             }
@@ -112,13 +139,29 @@ impl Lowering<'_> {
 
     fn select(&mut self, comparison: FloatCC, v: &[ir::Value]) -> ir::Value {
         let holds = self.code.ins().fcmp(comparison, v[0], v[1]);
-        self.code.ins().select(holds, v[2], v[3])
+        if self.width == Width::Number {
+            return self.code.ins().select(holds, v[2], v[3]);
+        }
+        let mask = self.code.ins().bitcast(types::F64X2, MemFlagsData::new(), holds);
+        self.code.ins().bitselect(mask, v[2], v[3])
     }
 
     fn library(&mut self, function: *const (), arguments: &[ir::Value]) -> ir::Value {
         // No register survives a call.
         self.registers.shrink(&mut self.code, 0);
-        call(&mut self.code, self.pointer, function, arguments)
+        let code = &mut self.code;
+        if self.width == Width::Number {
+            return call(code, self.pointer, function, arguments);
+        }
+        let lanes = [0, 1].map(|lane| {
+            let of_lane = |&argument| match code.func.dfg.value_type(argument).is_vector() {
+                true => code.ins().extractlane(argument, lane),
+                false => argument,
+            };
+            let arguments: Vec<_> = arguments.iter().map(of_lane).collect();
+            call(code, self.pointer, function, &arguments)
+        });
+        pack(code, &lanes)
     }
 }
 

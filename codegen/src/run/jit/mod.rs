@@ -7,32 +7,48 @@ mod sin_cos;
 
 use std::sync::{Mutex, OnceLock};
 
+use cranelift_codegen::ir::{Type, types};
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use super::Arguments;
+use super::LANES;
 use crate::program::{Layout, Op, Program, Role, Routine, Source};
 
-/// The arrays that compiled code reads. The first [`USUAL`] are its arguments, so that most calls
-/// need no table; the others it finds in one.
-const ARRAYS: [Source; 10] = {
-    use Source::*;
-    [Constant, Time, State, Input, Acceleration, Guess, Free, Leading, Known, Direction]
-};
-const USUAL: usize = 4;
+/// How many arrays compiled code is given: the constants, those of [`Role::arguments`], and then the
+/// direction. No routine that goes by columns has four arguments.
+pub const ARRAYS: usize = 5;
 
 type Array = *const f64;
-type Entry = unsafe extern "C" fn(Array, Array, Array, Array, table: *const Array, out: *mut f64);
+type Entry = unsafe extern "C" fn(Array, Array, Array, Array, Array, out: *mut f64);
+
+/// What code computes with.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Width {
+    Number,
+    /// Two neighbours among [`LANES`] numbers. Cranelift has no wider vectors.
+    Pair,
+}
+
+impl Width {
+    fn kind(self) -> Type {
+        if self == Self::Pair { types::F64X2 } else { types::F64 }
+    }
+
+    /// How far apart the elements of an array are.
+    fn stride(self) -> usize {
+        if self == Self::Pair { LANES } else { 1 }
+    }
+}
 
 /// The routines that are to be compiled, by the number of their role.
-pub struct Routines(Vec<Option<OnceLock<Option<Code>>>>);
+pub struct Routines(Vec<Option<OnceLock<Option<Code>>>>, Width);
 
 impl Routines {
-    pub fn new(roles: &[Role]) -> Self {
+    pub fn new(roles: &[Role], width: Width) -> Self {
         let count = roles.iter().map(|&role| role as usize + 1).max().unwrap_or(0);
         let wanted = |number| roles.iter().any(|&role| role as usize == number);
-        Self((0..count).map(|number| wanted(number).then(OnceLock::new)).collect())
+        Self((0..count).map(|number| wanted(number).then(OnceLock::new)).collect(), width)
     }
 
     /// The routine, if it has been compiled already.
@@ -44,20 +60,20 @@ impl Routines {
     #[inline]
     pub fn get(&self, program: &Program, role: Role) -> Option<&Code> {
         let code = self.0.get(role as usize)?.as_ref()?;
-        code.get_or_init(|| Code::new(program.routines.get(&role)?)).as_ref()
+        code.get_or_init(|| Code::new(program.routines.get(&role)?, role, self.1)).as_ref()
     }
 }
 
 /// A compiled routine.
 pub struct Code {
     entry: Entry,
-    /// Whether it runs once, and reads only the usual arrays.
-    is_plain: bool,
-    /// How many elements of each of the [`ARRAYS`] it reads.
-    lengths: [usize; ARRAYS.len()],
+    width: Width,
+    /// How many numbers of each array it reads, and how many it writes in all.
+    lengths: [usize; ARRAYS],
     results: usize,
-    /// How often it runs, and how far apart its results stand.
-    columns: usize,
+    /// For a routine that goes by columns: how many there are, and the direction's place among the
+    /// arrays.
+    columns: Option<(usize, usize)>,
     /// Zeros around a single 1, so that each window of it is a direction.
     unit: Vec<f64>,
     /// The code holds their address.
@@ -79,7 +95,7 @@ impl Drop for Memory {
 
 impl Code {
     /// None where Cranelift does not know the processor, or the system forbids new code.
-    fn new(routine: &Routine) -> Option<Self> {
+    fn new(routine: &Routine, role: Role, width: Width) -> Option<Self> {
         let mut flags = settings::builder();
         for (name, value) in [
             // The tape is optimized already, and its order is deliberate.
@@ -94,10 +110,18 @@ impl Code {
         let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
         let mut module = JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()));
 
-        let columns = if let Layout::Columns(_, columns) = routine.layout { columns } else { 1 };
+        let sources = [&[Source::Constant], role.arguments(), &[Source::Direction]].concat();
+        let sources = &sources[..sources.len().min(ARRAYS)];
+        let count = match (routine.layout, width) {
+            (Layout::Columns(..), Width::Pair) => return None,
+            (Layout::Columns(_, count), _) => Some(count),
+            _ => None,
+        };
+        let stride = width.stride() * count.unwrap_or(1);
         let mut context = module.make_context();
         let pointer = module.target_config().pointer_type();
-        let _literals = lower::lower(&routine.tape, columns, pointer, &mut context.func);
+        let target = lower::Target { sources, width, stride, pointer };
+        let _literals = lower::lower(&routine.tape, target, &mut context.func);
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         module.define_function(id, &mut context).ok()?;
         module.finalize_definitions().ok()?;
@@ -105,65 +129,64 @@ impl Code {
         let entry =
             unsafe { std::mem::transmute::<*const u8, Entry>(module.get_finalized_function(id)) };
 
-        let mut lengths = [0; ARRAYS.len()];
+        let mut lengths = [0; ARRAYS];
         for op in &routine.tape.ops {
             if let Op::Read(source, index) = *op {
-                lengths[array(source)] = lengths[array(source)].max(index as usize + 1);
+                let length = &mut lengths[target.array(source)];
+                *length = (*length).max((index as usize + 1) * width.stride());
             }
         }
-        let unit = (0..2 * columns).map(|place| f64::from(place == columns)).collect();
-        let (results, _memory) = (routine.tape.results.len(), Memory(Some(Mutex::new(module))));
-        let is_plain = columns == 1 && lengths[USUAL..].iter().all(|&length| length == 0);
-        Some(Self { entry, is_plain, lengths, results, columns, unit, _literals, _memory })
+        let columns = count.map(|count| (count, target.array(Source::Direction)));
+        let count = count.unwrap_or(0);
+        let unit = (0..2 * count).map(|place| f64::from(place == count)).collect();
+        let results = routine.tape.results.len() * stride;
+        let _memory = Memory(Some(Mutex::new(module)));
+        Some(Self { entry, width, lengths, results, columns, unit, _literals, _memory })
     }
 
-    /// Runs it, if it is plain and the usual arrays and `out` fit it.
+    /// Runs it, if once is enough and the arrays fit it.
     #[inline(always)]
-    pub fn run_plain(&self, [constants, t, x, u]: [&[f64]; USUAL], out: &mut [f64]) -> bool {
-        let fits = |array: &[f64], place: usize| array.len() >= self.lengths[place];
-        let runs = self.is_plain
-            & (out.len() == self.results)
-            & fits(constants, 0)
-            & fits(t, 1)
-            & fits(x, 2)
-            & fits(u, 3);
+    pub fn run_once(&self, arrays: [&[f64]; ARRAYS], out: &mut [f64]) -> bool {
+        let runs = (self.width == Width::Number) & self.columns.is_none() & self.fits(arrays, out);
         if runs {
-            let [constants, t, x, u] = [constants.as_ptr(), t.as_ptr(), x.as_ptr(), u.as_ptr()];
-            // SAFETY: the code reads only within `lengths`, which leaves the table out, and writes
-            // `results` numbers.
-            unsafe { (self.entry)(constants, t, x, u, std::ptr::null(), out.as_mut_ptr()) };
+            // SAFETY: they fit.
+            unsafe { self.enter(arrays, 0, out.as_mut_ptr()) };
         }
         runs
     }
 
-    #[inline]
-    pub fn run(&self, constants: &[f64], arguments: &Arguments, out: &mut [f64]) {
-        assert!(out.len() == self.results * self.columns, "wrong number of results");
-        let usual = [constants, std::slice::from_ref(&arguments.t), arguments.x, arguments.u];
-        let [constants, t, x, u] = self.checked(0, usual);
-        let &Arguments { acceleration, guess, free, leading, known, .. } = arguments;
-        for column in 0..self.columns {
-            let direction = &self.unit[self.columns - column..][..self.columns];
-            let table = self.checked(USUAL, [acceleration, guess, free, leading, known, direction]);
-            let out = out.as_mut_ptr().wrapping_add(column);
-            // SAFETY: the code reads only within `lengths`, and its results stand `columns` apart.
-            unsafe { (self.entry)(constants, t, x, u, table.as_ptr(), out) };
-        }
-    }
-
-    /// Pointers to the [`ARRAYS`] from `first` on, which are long enough.
+    /// Runs it for each column, or for each pair of lanes.
     #[inline(always)]
-    fn checked<const N: usize>(&self, first: usize, arrays: [&[f64]; N]) -> [Array; N] {
-        let mut pointers = [std::ptr::null(); N];
-        for (place, array) in arrays.iter().enumerate() {
-            assert!(array.len() >= self.lengths[first + place], "an argument is too short");
-            pointers[place] = array.as_ptr();
+    pub fn run(&self, arrays: [&[f64]; ARRAYS], out: &mut [f64]) {
+        const MISFIT: &str = "an argument is too short, or the number of results is wrong";
+        let Some((count, place)) = self.columns else {
+            assert!(self.fits(arrays, out), "{MISFIT}");
+            for lane in (0..self.width.stride()).step_by(2) {
+                // SAFETY: they fit, with all their lanes.
+                unsafe { self.enter(arrays, lane, out.as_mut_ptr().wrapping_add(lane)) };
+            }
+            return;
+        };
+        for column in 0..count {
+            let mut arrays = arrays;
+            arrays[place] = &self.unit[count - column..][..count];
+            assert!(self.fits(arrays, out), "{MISFIT}");
+            // SAFETY: they fit, and its results stand `count` apart.
+            unsafe { self.enter(arrays, 0, out.as_mut_ptr().wrapping_add(column)) };
         }
-        pointers
     }
-}
 
-/// The place of `source` among the [`ARRAYS`].
-fn array(source: Source) -> usize {
-    ARRAYS.iter().position(|&other| other == source).expect("only the setup reads parameters")
+    #[inline(always)]
+    fn fits(&self, [a, b, c, d, e]: [&[f64]; ARRAYS], out: &[f64]) -> bool {
+        let long = |array: &[f64], place: usize| array.len() >= self.lengths[place];
+        long(a, 0) & long(b, 1) & long(c, 2) & long(d, 3) & long(e, 4) & (out.len() == self.results)
+    }
+
+    /// # Safety
+    /// The arrays from `first` on must hold all that it reads, and `out` all that it writes.
+    #[inline(always)]
+    unsafe fn enter(&self, [a, b, c, d, e]: [&[f64]; ARRAYS], first: usize, out: *mut f64) {
+        let from = |array: &[f64]| array.as_ptr().wrapping_add(first);
+        unsafe { (self.entry)(from(a), from(b), from(c), from(d), from(e), out) }
+    }
 }

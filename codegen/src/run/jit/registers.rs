@@ -2,10 +2,13 @@
 //! spilled value as the memory operand of an instruction. Straight-line code allows Belady's rule: the
 //! value that is needed last goes first.
 
-use cranelift_codegen::cursor::FuncCursor;
-use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, types};
+use std::iter::repeat_n;
 
-use super::{ARRAYS, USUAL, array};
+use cranelift_codegen::cursor::FuncCursor;
+use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, StackSlotData, StackSlotKind, Type};
+
+use super::ARRAYS;
+use super::lower::Target;
 use crate::program::{Op, Tape, Value};
 use crate::schedule::{Step, is_leaf};
 
@@ -13,6 +16,7 @@ const BYTES: usize = size_of::<f64>();
 
 pub struct Registers<'a> {
     tape: &'a Tape,
+    kind: Type,
     /// For each value, the steps that are yet to read it, the next one last.
     uses: Vec<Vec<usize>>,
     held: Vec<(Value, ir::Value)>,
@@ -27,28 +31,23 @@ pub struct Registers<'a> {
 }
 
 impl<'a> Registers<'a> {
-    /// `usual` point at the first [`ARRAYS`], and `table` at the pointers to the others.
     pub fn new(
         code: &mut FuncCursor,
         tape: &'a Tape,
         steps: &[Step],
-        usual: [ir::Value; USUAL],
-        table: ir::Value,
+        target: Target,
+        arrays: [ir::Value; ARRAYS],
     ) -> Self {
-        let pointer = code.func.dfg.value_type(table);
+        let (pointer, kind) = (target.pointer, target.width.kind());
+        let size = kind.lane_count() as usize;
         let number = |op: &Op| if let Op::Number(number) = *op { Some(number) } else { None };
-        let literals: Vec<f64> = tape.ops.iter().filter_map(number).collect();
-        let (address, mut places) = (code.ins().iconst(pointer, literals.as_ptr() as i64), 0..);
-        // Only those that the tape reads are looked up, for there may be no table.
-        let mut arrays = [None; ARRAYS.len()];
-        arrays[..USUAL].copy_from_slice(&usual.map(Some));
+        let literals = tape.ops.iter().filter_map(number);
+        let literals: Vec<f64> = literals.flat_map(|number| repeat_n(number, size)).collect();
+        let address = code.ins().iconst(pointer, literals.as_ptr() as i64);
+        let mut places = (0..).step_by(size);
         let home = |op: &Op| match *op {
             Op::Read(source, index) => {
-                let array = arrays[array(source)].get_or_insert_with(|| {
-                    let offset = (array(source) - USUAL) as i32 * pointer.bytes() as i32;
-                    code.ins().load(pointer, MemFlagsData::trusted(), table, offset)
-                });
-                Some((*array, index as usize))
+                Some((arrays[target.array(source)], index as usize * target.width.stride()))
             }
             Op::Number(_) => Some((address, places.next()?)),
             _ => None,
@@ -62,11 +61,11 @@ impl<'a> Registers<'a> {
         let spills = code.func.create_sized_stack_slot(StackSlotData::new(
             StackSlotKind::ExplicitSlot,
             0,
-            3,
+            4,
         ));
         let spill_array = code.ins().stack_addr(pointer, spills, 0);
         let (held, vacant) = (Vec::new(), Vec::new());
-        Self { tape, uses, held, homes, spills, spill_array, places: 0, vacant, literals }
+        Self { tape, kind, uses, held, homes, spills, spill_array, places: 0, vacant, literals }
     }
 
     /// `value`, for one of its uses.
@@ -84,7 +83,7 @@ impl<'a> Registers<'a> {
     /// `value` from memory, where a literal or a read always is.
     pub fn load(&self, code: &mut FuncCursor, value: Value) -> ir::Value {
         let (array, place) = self.homes[value.0 as usize].expect("operands come before their uses");
-        code.ins().load(types::F64, MemFlagsData::trusted(), array, offset(place))
+        code.ins().load(self.kind, memory(), array, offset(place))
     }
 
     /// Keeps `value`, if it is still needed.
@@ -104,18 +103,18 @@ impl<'a> Registers<'a> {
             let (value, register) = self.held.swap_remove(last_needed);
             if self.homes[value.0 as usize].is_none() {
                 let place = self.vacant.pop().unwrap_or(self.places);
-                self.places = self.places.max(place + 1);
+                self.places = self.places.max(place + self.kind.lane_count() as usize);
                 code.func.sized_stack_slots[self.spills].size = offset(self.places) as u32;
-                code.ins().store(
-                    MemFlagsData::trusted(),
-                    register,
-                    self.spill_array,
-                    offset(place),
-                );
+                code.ins().store(memory(), register, self.spill_array, offset(place));
                 self.homes[value.0 as usize] = Some((self.spill_array, place));
             }
         }
     }
+}
+
+/// How arrays are read and written. They need not be aligned for vectors.
+pub fn memory() -> MemFlagsData {
+    MemFlagsData::new().with_notrap()
 }
 
 /// Where an element is in its array.

@@ -12,30 +12,39 @@ use crate::targets::rust::sin_cos::{
     self as kernel, COSINE, MAX_CANCELLATION, QUARTER_TURN, ROUND, SINE,
 };
 
-/// The vectors of the sines and of the cosines of one or two angles.
+/// The vectors of the sines and of the cosines of one or two angles, or of a vector of them.
 pub fn sin_cos(code: &mut FuncCursor, pointer: Type, angles: &[Value]) -> [Value; 2] {
-    let vector = pack(code, angles);
+    let is_vector = code.func.dfg.value_type(angles[0]).is_vector();
+    let vector = if is_vector { angles[0] } else { pack(code, angles) };
     let [careful, done] = [(); 2].map(|()| code.func.dfg.make_block());
-    if let [angle] = *angles {
+    // Neighbouring runs are alike, but two angles of one are seldom both small.
+    if angles.len() == 1 {
         let [small, large] = [(); 2].map(|()| code.func.dfg.make_block());
-        let (size, limit) = (code.ins().fabs(angle), code.ins().f64const(FRAC_PI_4));
+        let limit = Vectors(code).constant(F64X2, FRAC_PI_4.to_bits());
+        let size = code.ins().fabs(vector);
         let is_small = code.ins().fcmp(FloatCC::LessThan, size, limit);
+        let is_small = code.ins().vall_true(is_small);
         code.ins().brif(is_small, small, &[], large, &[]);
         code.insert_block(small);
         let pair = Vectors(code).near_zero(vector);
         code.ins().jump(done, &pair.map(Into::into));
         code.insert_block(large);
     }
-    let (pair, accurate) = Vectors(code).by_quadrant(vector);
-    let accurate = code.ins().vall_true(accurate);
-    code.ins().brif(accurate, done, &pair.map(Into::into), careful, &[]);
+    let ([sines, cosines], accurate) = Vectors(code).by_quadrant(vector);
+    let all_accurate = code.ins().vall_true(accurate);
+    code.ins().brif(all_accurate, done, &[sines.into(), cosines.into()], careful, &[]);
 
     code.insert_block(careful);
     code.func.layout.set_cold(careful);
-    let pair = [sin as *const (), cos as *const ()].map(|function| {
-        let lanes: Vec<_> =
-            angles.iter().map(|&angle| call(code, pointer, function, &[angle])).collect();
-        pack(code, &lanes)
+    let accurate = Vectors(code).cast(F64X2, accurate);
+    let pair = [(sin as *const (), sines), (cos as *const (), cosines)].map(|(function, quick)| {
+        let lanes = [0, 1].map(|lane| {
+            let angle = code.ins().extractlane(vector, lane);
+            call(code, pointer, function, &[angle])
+        });
+        // No lane may depend on its neighbour, even where the kernel is compiled to fuse.
+        let careful = pack(code, &lanes);
+        code.ins().bitselect(accurate, quick, careful)
     });
     code.ins().jump(done, &pair.map(Into::into));
 
@@ -43,7 +52,7 @@ pub fn sin_cos(code: &mut FuncCursor, pointer: Type, angles: &[Value]) -> [Value
     [(); 2].map(|()| code.func.dfg.append_block_param(done, F64X2))
 }
 
-fn pack(code: &mut FuncCursor, lanes: &[Value]) -> Value {
+pub fn pack(code: &mut FuncCursor, lanes: &[Value]) -> Value {
     let first = code.ins().splat(F64X2, lanes[0]);
     lanes.get(1).map_or(first, |&second| code.ins().insertlane(first, second, 1))
 }

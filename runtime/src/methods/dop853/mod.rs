@@ -2,16 +2,17 @@
 //! and 3 and dense output of order 7.
 
 mod control;
+mod dense;
 pub mod stages;
 mod table;
 
-use super::{Attempt, Breakdown, Stalls, Step, Stepper, Weights};
+use super::{Attempt, Breakdown, Stalls, Step, Stepper};
 use crate::System;
 use crate::motion::{Motion, Rates};
 pub use control::Control;
-use stages::{stage, try_step};
+pub use dense::Dense;
+use stages::try_step;
 pub use table::END;
-use table::{A, DENSE};
 
 pub struct Dop853<'a, S: ?Sized> {
     motion: Motion<'a, S>,
@@ -22,8 +23,7 @@ pub struct Dop853<'a, S: ?Sized> {
     not_finite: Option<usize>,
     /// The rates at all 16 stages.
     k: Vec<f64>,
-    /// The terms of dense output for each entry of the state, once they were needed in this step.
-    dense: Vec<[f64; 7]>,
+    dense: Dense<f64>,
     evaluations: u64,
 }
 
@@ -37,7 +37,7 @@ impl<'a, S: System + ?Sized> Dop853<'a, S> {
             stalls: Stalls::new(until - start.t1),
             not_finite: None,
             k: vec![0.0; 16 * n],
-            dense: Vec::with_capacity(n),
+            dense: Dense::new(n),
             evaluations: 0,
         }
     }
@@ -55,31 +55,6 @@ impl<'a, S: System + ?Sized> Dop853<'a, S> {
                 Attempt::Failed(Breakdown::NotFinite(i))
             }
             _ => attempt,
-        }
-    }
-
-    fn prepare_dense_output(&mut self, step: &Step, x: &mut [f64]) {
-        let n = 2 * self.motion.system.coordinates();
-        let (h, x0, k) = (step.t1 - step.t0, &step.x0[..n], &mut self.k[..16 * n]);
-        k[END * n..][..n].copy_from_slice(&step.rates1);
-        stage::<13, f64>(&mut self.motion, (step.t0, h), x0, k, x);
-        stage::<14, f64>(&mut self.motion, (step.t0, h), x0, k, x);
-        stage::<15, f64>(&mut self.motion, (step.t0, h), x0, k, x);
-        self.evaluations += 3;
-        self.dense.resize(n, [0.0; 7]);
-        for i in 0..n / 2 {
-            let rows = [
-                const { &Weights::new(&DENSE[0], &A) }.difference(h, k, n, i),
-                const { &Weights::new(&DENSE[1], &A) }.difference(h, k, n, i),
-                const { &Weights::new(&DENSE[2], &A) }.difference(h, k, n, i),
-                const { &Weights::new(&DENSE[3], &A) }.difference(h, k, n, i),
-            ];
-            for (half, i) in [i, n / 2 + i].into_iter().enumerate() {
-                let high = rows.map(|row| h * row[half]);
-                // These stages may leave the domain of a step that did not; the cubic is left.
-                let high = if high[0].is_finite() { high } else { [0.0; 4] };
-                self.dense[i] = dense_terms(step.x1[i] - x0[i], h * k[i], h * k[END * n + i], high);
-            }
         }
     }
 }
@@ -118,7 +93,7 @@ impl<S: System + ?Sized> Stepper for Dop853<'_, S> {
             rates1,
         );
         self.evaluations += END as u64;
-        self.dense.clear();
+        self.dense.forget();
         match self.control.judge(step.t0, step.t1, limit, error) {
             Attempt::Taken => Attempt::Taken,
             attempt => self.blame(step, error, attempt),
@@ -126,31 +101,14 @@ impl<S: System + ?Sized> Stepper for Dop853<'_, S> {
     }
 
     fn interpolate(&mut self, step: &Step, t: f64, x: &mut [f64]) {
-        if self.dense.is_empty() {
-            self.prepare_dense_output(step, x);
+        if !self.dense.is_ready() {
+            self.dense.prepare(&mut self.motion, step, &mut self.k);
+            self.evaluations += 3;
         }
-        let s = (t - step.t0) / (step.t1 - step.t0);
-        for ((x, x0), terms) in x.iter_mut().zip(&step.x0).zip(&self.dense) {
-            *x = x0 + dense_value(terms, s);
-        }
+        self.dense.state_at(step, |&only| only, t, x);
     }
 
     fn evaluations(&self) -> u64 {
         self.evaluations
     }
-}
-
-/// The terms of dense output, from the change over the step, the slopes at its ends times its
-/// length, and the four highest terms.
-#[inline]
-fn dense_terms(change: f64, slope0: f64, slope1: f64, [a, b, c, d]: [f64; 4]) -> [f64; 7] {
-    [change, slope0 - change, 2.0 * change - slope0 - slope1, a, b, c, d]
-}
-
-/// The change up to fraction `s` of the step.
-#[inline]
-fn dense_value(d: &[f64; 7], s: f64) -> f64 {
-    let r = 1.0 - s;
-    let both = s * r;
-    s * (d[0] + r * d[1] + both * (d[2] + r * d[3] + both * (d[4] + r * d[5] + both * d[6])))
 }

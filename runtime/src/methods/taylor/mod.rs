@@ -105,7 +105,11 @@ impl<S: System + ?Sized> Stepper for Taylor<'_, S> {
     fn interpolate(&mut self, step: &Step, t: f64, x: &mut [f64]) {
         match self.substituted {
             true => self.substitute.interpolate(step, t, x),
-            false => self.series.state_after(t - step.t0, &mut x[..2 * self.system.coordinates()]),
+            false => self.series.state_after(
+                |&only| only,
+                t - step.t0,
+                &mut x[..2 * self.system.coordinates()],
+            ),
         }
     }
 

@@ -7,8 +7,8 @@
 use crate::Recurrence;
 use crate::methods::Number;
 
-/// How many terms a series has at the least tolerance.
-const TERMS: usize = 27;
+/// How many terms a series has room for. Those past its order stay 0.
+const TERMS: usize = 1 + 4 * 6;
 
 /// How much of the step that the last terms allow is taken. [`root`] errs by less than the rest.
 const SAFETY: f64 = 0.93;
@@ -99,17 +99,28 @@ impl<T: Number> Series<T> {
         (reach * self.unit * T::from(SAFETY)).zip(longest, lesser) + spoilt
     }
 
-    /// The state after a time `h`.
+    /// The state after a time `h`, of the trajectories that `pick` chooses.
     #[inline(always)]
-    pub fn state_after(&self, h: T, x: &mut [T]) {
-        let s = h / self.unit;
+    pub fn state_after<U: Number>(&self, pick: impl Fn(&T) -> U, h: U, x: &mut [U]) {
+        let s = h / pick(&self.unit);
         for (x, terms) in x.iter_mut().zip(&self.terms) {
-            let mut sum = T::from(0.0);
-            for &term in terms[..=self.order].iter().rev() {
-                sum = sum.times_plus(s, term);
-            }
-            *x = sum;
+            *x = s.times_plus(self.sum(terms, s, |_, term| pick(term)), pick(&terms[0]));
         }
+    }
+
+    /// Σ coefficient(k, term k)·s^(k − 1) over k > 0, as four chains in s⁴ that run side by side.
+    #[inline(always)]
+    fn sum<U: Number>(&self, terms: &[T; TERMS], s: U, coefficient: impl Fn(usize, &T) -> U) -> U {
+        let (square, mut chains) = (s * s, [U::from(0.0); 4]);
+        let fours = &terms[1..].as_chunks::<4>().0[..self.order.div_ceil(4)];
+        for (four, terms) in fours.iter().enumerate().rev() {
+            for (i, chain) in chains.iter_mut().enumerate() {
+                *chain =
+                    chain.times_plus(square * square, coefficient(4 * four + i + 1, &terms[i]));
+            }
+        }
+        let [a, b, c, d] = chains;
+        square.times_plus(s.times_plus(d, c), s.times_plus(b, a))
     }
 
     /// Ends a step of length `h` at `t1`: writes the state there, and leads from it. Returns a
@@ -118,18 +129,14 @@ impl<T: Number> Series<T> {
     #[inline(always)]
     pub fn arrive(&mut self, system: &impl Recurs<T>, h: T, t1: T, x1: &mut [T]) -> T {
         let (n, s) = (system.coordinates(), h / self.unit);
-        self.state_after(h, &mut x1[..2 * n]);
+        self.state_after(|&all| all, h, &mut x1[..2 * n]);
         self.lead(system, t1, x1);
         // The first term left out weighs more in the slope than in the sum, by about the order.
         let allowed = T::from((4.0 * self.order as f64 * self.tolerance).max(1e-13));
         let mut square = T::from(0.0);
         for (i, &acceleration) in self.accelerations(system).iter().enumerate() {
-            let (mut sum, mut slope) = (T::from(0.0), T::from(0.0));
-            for &term in self.terms[n + i][..=self.order].iter().rev() {
-                (sum, slope) = (sum.times_plus(s, term), slope.times_plus(s, sum));
-            }
-            let gain = s * slope;
-            let scale = T::from(1.0) + sum.larger_magnitude(gain);
+            let gain = s * self.sum(&self.terms[n + i], s, |k, &term| T::from(ORDERS[k].0) * term);
+            let scale = T::from(1.0) + x1[n + i].larger_magnitude(gain);
             let defect = (gain - h * acceleration) / (allowed * scale);
             square = defect.times_plus(defect, square);
         }
@@ -165,7 +172,7 @@ fn recur<T: Number>(
             [*sum] = inner_sums(terms, &[product], k);
         }
         let time = if k == 1 { unit } else { T::from(0.0) };
-        known[..3].copy_from_slice(&[T::from(k as f64), T::from(INVERSES[k]), time]);
+        known[..3].copy_from_slice(&[T::from(ORDERS[k].0), T::from(ORDERS[k].1), time]);
         for i in 0..2 * n {
             known[3 + i] = terms[i][k];
         }
@@ -174,7 +181,7 @@ fn recur<T: Number>(
         for i in 0..series {
             terms[2 * n + i][k] = next[i];
         }
-        let factor = unit * T::from(INVERSES[k + 1]);
+        let factor = unit * T::from(ORDERS[k + 1].1);
         for i in 0..n {
             terms[i][k + 1] = factor * terms[n + i][k];
             terms[n + i][k + 1] = factor * next[series + i];
@@ -193,28 +200,31 @@ fn inner_sums<T: Number, const N: usize>(
     for (factors, &[a, b]) in factors.iter_mut().zip(products) {
         *factors = [&terms[a], &terms[b]];
     }
-    let mut add = |j: usize| {
-        for (sum, [a, b]) in sums.iter_mut().zip(factors) {
-            *sum = a[j].times_plus(b[k - j], *sum);
-        }
-    };
     // The newest terms come last, so that the rest need not wait for them.
     for j in 2..k {
-        add(j);
+        add_products(&mut sums, &factors, j, k - j);
     }
     if k > 1 {
-        add(1);
+        add_products(&mut sums, &factors, 1, k - 1);
     }
     sums
 }
 
-const INVERSES: [f64; TERMS] = {
-    let (mut inverses, mut k) = ([0.0; TERMS], 1);
+#[inline(always)]
+fn add_products<T: Number>(sums: &mut [T], factors: &[[&[T; TERMS]; 2]], i: usize, j: usize) {
+    for (sum, [a, b]) in sums.iter_mut().zip(factors) {
+        *sum = a[i].times_plus(b[j], *sum);
+    }
+}
+
+/// k and 1/k.
+const ORDERS: [(f64, f64); TERMS] = {
+    let (mut orders, mut k) = ([(0.0, 0.0); TERMS], 1);
     while k < TERMS {
-        inverses[k] = 1.0 / k as f64;
+        orders[k] = (k as f64, 1.0 / k as f64);
         k += 1;
     }
-    inverses
+    orders
 };
 
 /// A small power of a number, within 7 %: a float's bits are nearly its logarithm.
