@@ -144,10 +144,13 @@ impl Summary {
         let [first, b, c, last] = samples;
         let width = last.0 - first.0;
         let variation = (b.1 - first.1).abs() + (c.1 - b.1).abs() + (last.1 - c.1).abs();
+        // Quicker than `max`. A NaN spoils the integral, and so every statistic, either way.
+        let higher = |a: f64, b: f64| if a > b { a } else { b };
         for (side, sign) in [1.0, -1.0].into_iter().enumerate() {
             let (record, signed) =
                 (&mut self.records[side], samples.map(|(t, value)| (t, sign * value)));
-            let highest = signed[0].1.max(signed[1].1).max(signed[2].1.max(signed[3].1));
+            let highest =
+                higher(higher(signed[0].1, signed[1].1), higher(signed[2].1, signed[3].1));
             if self.needs.extremes[side] && highest + 0.5 * variation > record.1 {
                 raise(record, signed, |t, precision| sign * f(t, precision));
             } else if highest > record.1 {
@@ -156,7 +159,7 @@ impl Summary {
         }
         self.integral += match self.needs.mean {
             true => integral(&mut |t| f(t, Precision::Dense), first, last, self.range() * width),
-            false => width / 12.0 * (first.1 + last.1 + 5.0 * (b.1 + c.1)),
+            false => width * (1.0 / 12.0) * (first.1 + last.1 + 5.0 * (b.1 + c.1)),
         };
         if let Some(level) = self.needs.level {
             for pair in samples.windows(2) {
