@@ -14,6 +14,7 @@ mod modes;
 mod new;
 mod simulate;
 mod sweep;
+mod taylor;
 mod usage;
 mod view;
 mod worker;

@@ -5,7 +5,8 @@ use crate::harness::{Folder, Run, assert_close};
 #[test]
 fn every_method_follows_the_closed_form() {
     let folder = Folder::new();
-    for method in ["dop853", "rk4 --step 0.001", "gauss --step 0.05", "stiff --tol 1e-10"] {
+    for method in ["dop853", "taylor", "rk4 --step 0.001", "gauss --step 0.05", "stiff --tol 1e-10"]
+    {
         let run =
             folder.run(&format!("simulate spring.mech --until 2.2 --every 0.5 --method {method}"));
         let csv = run.exits(0).csv();

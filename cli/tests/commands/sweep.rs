@@ -75,6 +75,37 @@ fn rows_are_the_same_on_any_threads_and_in_shards() {
     );
 }
 
+/// A shard of three runs is too small for the lanes.
+#[test]
+fn lanes_give_each_run_what_it_gets_alone() {
+    let folder = Folder::with("groove.mech");
+    for method in ["dop853", "taylor"] {
+        let rows = |options: &str| {
+            let measures = "--measure max(abs(theta)) --measure mean(N) --measure period(y) --measure min(tan(theta)*t)";
+            let arguments = format!(
+                "sweep groove.mech --until 4 --vary theta=0.1:1.5:4 --vary y=0.1:0.5:3 {measures} \
+                 --method {method} {options}"
+            );
+            folder.run(&arguments).exits(0).stdout.split_once('\n').unwrap().1.to_owned()
+        };
+        let alone: String = (1..=4).map(|shard| rows(&format!("--shard {shard}/4"))).collect();
+        assert_eq!(rows("--threads 1"), alone);
+        assert!((3..12).contains(&alone.matches(",ok").count()), "{alone}");
+    }
+}
+
+#[test]
+fn lanes_keep_derivations_apart_and_feed_the_inputs() {
+    let arguments = "sweep spring.mech --until 1 --vary SPRINGS=1:2:2 --vary F=0:2:21 --measure final(x) --threads 1";
+    let csv = Folder::new().run(arguments).exits(0).csv();
+    let runs = csv.column("SPRINGS").into_iter().zip(csv.column("F"));
+    let end = |(springs, force): (f64, f64)| {
+        let rest = force / (4.0 * springs);
+        rest + (1.0 - rest) * (2.0 * springs.sqrt()).cos()
+    };
+    assert_close(&csv.column("final(x)"), &runs.map(end).collect::<Vec<_>>(), 1e-8);
+}
+
 #[test]
 fn one_axis_gives_curves_and_two_a_heat_map() {
     let folder = Folder::new();

@@ -23,6 +23,18 @@ fn operation_counts_are_as_recorded() {
     assert_eq!(counted, recorded);
 }
 
+/// The inner sums, and the operations, of each order.
+#[test]
+fn recurrences_are_as_small_as_recorded() {
+    let recorded = [("models/groove.mech", 8, 40), ("models/gallery/double_pendulum.mech", 17, 79)];
+    let counted = recorded.map(|(path, ..)| {
+        let mut program = eulagrange_codegen::compile(&bundled(path, &[])).unwrap();
+        eulagrange_codegen::add_recurrence(&mut program);
+        (path, program.products.len(), program.routines[&Role::NextTerms].tape.operations())
+    });
+    assert_eq!(counted, recorded);
+}
+
 #[test]
 fn no_routine_works_on_constants_alone_or_calls_pow_for_a_small_power() {
     let text = "param a = 2\nparam b = 3\ncoord x\nkinetic T = a*b*x'^2\npotential V = a*x^(5/2)*b + exp(a)/x^2/b";

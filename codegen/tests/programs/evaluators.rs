@@ -101,6 +101,8 @@ fn a_short_argument_panics() {
 
 #[cfg(feature = "jit")]
 mod jit {
+    use eulagrange_codegen::run::{LANES, Pack};
+
     use super::*;
     use crate::rust::sin_cos::{Real, hard_angles};
     use crate::samples::Sample;
@@ -115,6 +117,32 @@ mod jit {
                     let [found, expected] =
                         instances.each_ref().map(|i| i.evaluate(role, sample.arguments()));
                     assert_close(&found, &expected, 1e-13, &format!("{}: {role:?}", program.name));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn each_lane_of_a_pack_equals_its_own_instance() {
+        for program in fixtures::all() {
+            let machine = compiled(&program);
+            let samples: [_; LANES] =
+                std::array::from_fn(|lane| Sample::new(&program, lane as u64));
+            let instances = samples.each_ref().map(|sample| machine.instance(&sample.parameters));
+            let pack = Pack::new(instances.each_ref());
+            let woven = |array: fn(&Sample) -> &[f64]| -> Vec<f64> {
+                let element = |i: usize| samples.each_ref().map(|sample| array(sample)[i]);
+                (0..array(&samples[0]).len()).flat_map(element).collect()
+            };
+            let [t, x, u] =
+                [woven(|s| std::slice::from_ref(&s.t)), woven(|s| &s.x), woven(|s| &s.u)];
+            for role in [Role::Rhs, Role::Outputs, Role::MassMatrix] {
+                let mut all = vec![0.0; LANES * machine.size(role)];
+                assert!(pack.call_with(role, [&t, &x, &u], &mut all));
+                for (lane, (instance, sample)) in instances.iter().zip(&samples).enumerate() {
+                    let found: Vec<_> = all.iter().copied().skip(lane).step_by(LANES).collect();
+                    let expected = instance.evaluate(role, sample.arguments());
+                    assert_close(&found, &expected, 0.0, &format!("{}: {role:?}", program.name));
                 }
             }
         }

@@ -6,4 +6,5 @@ mod fixtures;
 mod javascript;
 mod rust;
 mod samples;
+mod series;
 mod targets;

@@ -45,7 +45,7 @@ impl Sample {
 
     pub fn arguments(&self) -> Arguments<'_> {
         let Self { t, x, u, acceleration, free, .. } = self;
-        Arguments { t: *t, x, u, acceleration, guess: x, free }
+        Arguments { t: *t, x, u, acceleration, guess: x, free, ..Arguments::default() }
     }
 
     /// What the public function in this role must return, by the interpreter.

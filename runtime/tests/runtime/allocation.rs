@@ -3,8 +3,9 @@
 use std::alloc::{self, GlobalAlloc, Layout};
 use std::cell::Cell;
 
-use eulagrange_runtime::{Method, Rows, Simulation};
+use eulagrange_runtime::{Method, Rows, Simulation, System};
 
+use crate::spring::Spring;
 use crate::systems::{kepler, rod};
 use crate::toy::{Toy, scalar};
 
@@ -27,6 +28,19 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+fn assert_steady(system: &impl System, method: Method) {
+    let allocations = |until| {
+        let before = ALLOCATIONS.get();
+        let simulation =
+            Simulation::until(until).method(method).rows(Rows::Every(0.07)).audit(true);
+        assert_eq!(simulation.run(system, &mut ()).outcome, Ok(()));
+        ALLOCATIONS.get() - before
+    };
+    let short = allocations(20.0);
+    assert!(short > 0);
+    assert_eq!(allocations(60.0), short);
+}
+
 #[test]
 fn steps_allocate_nothing() {
     let watched =
@@ -34,16 +48,8 @@ fn steps_allocate_nothing() {
     for system in [watched, rod(1.0)] {
         for method in [Method::default(), Method::Rk4 { step: 0.02 }, Method::Gauss { step: 0.05 }]
         {
-            let allocations = |until| {
-                let before = ALLOCATIONS.get();
-                let simulation =
-                    Simulation::until(until).method(method).rows(Rows::Every(0.07)).audit(true);
-                assert_eq!(simulation.run(&system, &mut ()).outcome, Ok(()));
-                ALLOCATIONS.get() - before
-            };
-            let short = allocations(20.0);
-            assert!(short > 0);
-            assert_eq!(allocations(60.0), short);
+            assert_steady(&system, method);
         }
     }
+    assert_steady(&Spring::linear(1.0), Method::Taylor { tolerance: 1e-10 });
 }

@@ -1,69 +1,37 @@
 //! Runs on lanes and threads.
 
-use std::ops::{ControlFlow, Mul, Neg};
+use std::f64::consts::PI;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-use eulagrange_runtime::{Batched, LANES, Lanes, Method, Simulation, System, map_in_order};
+use eulagrange_runtime::{Lanes, Measure, Method, Simulation, Statistic, map_in_order};
 
 use crate::close;
+use crate::spring::Spring;
 
-/// q'' = −stiffness·q − hardening·t·q³, valid while q + room > 0.
-#[derive(Clone, Copy)]
-struct Spring<T> {
-    stiffness: T,
-    hardening: T,
-    room: T,
+const ON_LANES: [Method; 2] =
+    [Method::Dop853 { tolerance: 1e-10 }, Method::Taylor { tolerance: 1e-10 }];
+
+fn frequency(i: usize) -> f64 {
+    1.0 + (i * 7 % 13) as f64
 }
 
-impl<T: Copy + Mul<Output = T> + Neg<Output = T> + std::ops::Sub<Output = T>> Spring<T> {
-    fn rates(&self, t: T, x: &[T]) -> [T; 2] {
-        [x[1], -self.stiffness * x[0] - self.hardening * t * x[0] * x[0] * x[0]]
-    }
+fn plain(i: usize) -> Spring<f64> {
+    Spring { room: Spring::ON_LANES, ..Spring::linear(frequency(i)) }
 }
 
-impl System for Spring<f64> {
-    fn coordinates(&self) -> usize {
-        1
-    }
-    fn rhs(&self, t: f64, x: &[f64], _: &[f64], rates: &mut [f64]) {
-        assert!(t == 0.0 || self.room < f64::MAX, "a plain run left the lanes");
-        rates.copy_from_slice(&self.rates(t, x));
-    }
-    fn requirements(&self) -> usize {
-        1
-    }
-    fn margins(&self, _: f64, x: &[f64], _: &[f64], margins: &mut [f64]) {
-        margins[0] = x[0] + self.room;
-    }
-}
-
-impl Batched for Spring<f64> {
-    type Pack = Spring<Lanes>;
-
-    fn pack(springs: [&Self; LANES]) -> Self::Pack {
-        let field = |get: fn(&Self) -> f64| Lanes(springs.map(get));
-        Spring {
-            stiffness: field(|s| s.stiffness),
-            hardening: field(|s| s.hardening),
-            room: field(|s| s.room),
-        }
-    }
-    fn lane_rhs(pack: &Self::Pack, t: Lanes, x: &[Lanes], rates: &mut [Lanes]) {
-        rates.copy_from_slice(&pack.rates(t, x));
-    }
-    fn lane_margins(pack: &Self::Pack, _: Lanes, x: &[Lanes], margins: &mut [Lanes]) {
-        margins[0] = x[0] + pack.room;
-    }
+/// Some blow up, some hit the wall or graze it, and some cannot start.
+fn eventful(i: usize) -> Spring<f64> {
+    let room = [1e300, 1e300, 0.7, 1.0 - 1e-6, -2.0][i % 5];
+    let ageing = [0.0, 3.0, -40.0, 0.5, 20.0, 0.0, f64::NAN][i % 7];
+    Spring { stiffness: 1.0 + 0.1 * i as f64, hardening: 0.0, ageing, room }
 }
 
 #[test]
 fn plain_runs_stay_on_the_lanes() {
-    let frequency = |i: usize| 1.0 + (i * 7 % 13) as f64;
-    let member = |i| {
-        (Spring { stiffness: frequency(i).powi(2), hardening: 0.0, room: f64::MAX }, [2.0, 0.0])
-    };
-    for count in [0, 1, 75] {
-        let reports = Simulation::until(3.0).batch(count, 1, member);
+    for (method, count) in ON_LANES.into_iter().flat_map(|m| [(m, 0), (m, 1), (m, 75)]) {
+        let reports =
+            Simulation::until(3.0).method(method).batch(count, 1, |i| (plain(i), [2.0, 0.0]));
         assert_eq!(reports.len(), count);
         for (i, report) in reports.iter().enumerate() {
             close(report.x[0], 2.0 * (3.0 * frequency(i)).cos(), 1e-8);
@@ -73,13 +41,8 @@ fn plain_runs_stay_on_the_lanes() {
 
 #[test]
 fn each_run_ends_as_it_would_alone_on_any_threads() {
-    // Some blow up, some hit the wall or graze it, and some cannot start.
-    let member = |i: usize| {
-        let room = [1e300, 1e300, 0.7, 1.0 - 1e-6, -2.0][i % 5];
-        let hardening = [0.0, 3.0, -40.0, 0.5, 20.0, 0.0, f64::NAN][i % 7];
-        (Spring { stiffness: 1.0 + 0.1 * i as f64, hardening, room }, [1.0, 0.0])
-    };
-    for method in [Method::Dop853 { tolerance: 1e-8 }, Method::Rk4 { step: 0.05 }] {
+    let member = |i| (eventful(i), [1.0, 0.0]);
+    for method in ON_LANES.into_iter().chain([Method::Rk4 { step: 0.05 }]) {
         let simulation = Simulation::until(4.0).method(method);
         let reports = simulation.batch(140, 1, member);
         assert_eq!(reports, simulation.batch(140, 3, member));
@@ -87,12 +50,67 @@ fn each_run_ends_as_it_would_alone_on_any_threads() {
             (20..120).contains(&reports.iter().filter(|report| report.outcome.is_ok()).count())
         );
         for (i, report) in reports.into_iter().enumerate() {
-            let alone =
-                simulation.clone().starting_at(0.0, &member(i).1).run(&member(i).0, &mut ());
+            let alone = simulation.run(&eventful(i), &mut ());
             assert_eq!(
                 (report.outcome, report.x, report.steps, report.rejected),
                 (alone.outcome, alone.x, alone.steps, alone.rejected)
             );
+        }
+    }
+}
+
+/// q, which swings about 0; q², which does not; and q·t.
+fn signals<T: Copy + std::ops::Mul<Output = T>>(t: T, x: &[T], signals: &mut [T]) {
+    signals.copy_from_slice(&[x[0], x[0] * x[0], x[0] * t]);
+}
+
+fn measure_each(
+    simulation: &Simulation,
+    springs: &[Spring<f64>],
+    measures: &[Measure],
+) -> Vec<Vec<f64>> {
+    let together = |_: &_, t, x: &[Lanes], out: &mut [Lanes]| signals(t, x, out);
+    let all = simulation.measure_each(
+        springs,
+        measures,
+        3,
+        |_, t, x, _, out| signals(t, x, out),
+        together,
+    );
+    all.into_iter().map(|(values, _)| values).collect()
+}
+
+#[test]
+fn plain_runs_are_measured_on_the_lanes() {
+    use Statistic::*;
+    let measures = [(Min, 0), (Period, 0), (Mean, 1), (Final, 2)]
+        .map(|(statistic, signal)| Measure { statistic, signal });
+    let (springs, until): (Vec<_>, _) = ((0..20).map(plain).collect(), 4.0 * PI);
+    for method in ON_LANES {
+        let all = measure_each(&Simulation::until(until).method(method), &springs, &measures);
+        assert_eq!(all.len(), 20);
+        for (i, values) in all.into_iter().enumerate() {
+            let expected = [-1.0, 2.0 * PI / frequency(i), 0.5, until];
+            values
+                .into_iter()
+                .zip(expected)
+                .for_each(|(value, expected)| close(value, expected, 1e-7));
+        }
+    }
+}
+
+#[test]
+fn each_run_is_measured_as_it_would_be_alone() {
+    use Statistic::*;
+    let springs: Vec<_> = (0..70).map(eventful).collect();
+    for (method, signal) in ON_LANES.into_iter().flat_map(|m| [(m, 0), (m, 1), (m, 2)]) {
+        let measures =
+            [Max, Min, Mean, Final, Period].map(|statistic| Measure { statistic, signal });
+        let simulation = Simulation::until(6.0).method(method);
+        for (spring, found) in springs.iter().zip(measure_each(&simulation, &springs, &measures)) {
+            let (alone, _) =
+                simulation.measure(spring, &measures, 3, |t, x, _, out| signals(t, x, out));
+            assert_eq!(format!("{found:?}"), format!("{alone:?}"));
         }
     }
 }

@@ -11,8 +11,10 @@ mod methods;
 #[cfg(feature = "modes")]
 mod modes;
 mod requirements;
+mod spring;
 mod switches;
 mod systems;
+mod taylor;
 mod toy;
 
 use eulagrange_runtime::{Method, Report, Simulation, System, Trajectory};

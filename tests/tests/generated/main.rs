@@ -6,6 +6,7 @@ mod groove;
 mod jacobians;
 mod periods;
 mod random;
+mod taylor;
 mod wheel;
 
 /// A module's generated model, with the named parameters taken from a transcription's.

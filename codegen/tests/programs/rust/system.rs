@@ -7,16 +7,18 @@ mod circle;
 #[path = "printed/real.rs"]
 pub mod real;
 
+use eulagrange_codegen::add_recurrence;
 use eulagrange_codegen::program::Role;
+use eulagrange_codegen::run::{Arguments, Machine};
 use eulagrange_codegen::targets::rust::{Options, print, print_real};
-use eulagrange_runtime::{Batched, ConstraintRow, LANES, Lanes, System};
+use eulagrange_runtime::{Batched, ConstraintRow, LANES, Lanes, Recurrence, System};
 
 use crate::fixtures;
 use crate::samples::{Sample, assert_close};
 
 #[test]
 fn the_checked_in_modules_are_current() {
-    let options = Options { system: true, batch: true, taylor: false, shared_real: true };
+    let options = Options { system: true, batch: true, taylor: true, shared_real: true };
     let circle = print(&fixtures::circle(), options);
     for (name, source) in [("circle", circle), ("real", print_real(options))] {
         let path = format!("{}/tests/programs/rust/printed/{name}.rs", env!("CARGO_MANIFEST_DIR"));
@@ -57,6 +59,20 @@ fn the_system_equals_the_interpreter() {
     check(Role::StateJacobian, &|out| system.state_jacobian(t, x, u, out));
     check(Role::InputJacobian, &|out| system.input_jacobian(t, x, u, out));
     check(Role::Feedback, &|out| system.feedback(t, x, out));
+
+    let mut expanded = program.clone();
+    add_recurrence(&mut expanded);
+    let instance = Machine::new(&expanded).instance(&sample.parameters);
+    let Recurrence { kept, series, products } = system.recurrence().unwrap();
+    assert_eq!((Some((kept, series)), products), (expanded.recurrence(), &expanded.products[..]));
+    let (mut leading, mut next) = (vec![0.0; kept + 2], vec![0.0; series + 2]);
+    let known: Vec<_> = (0..7 + products.len()).map(|i| 1.0 / (1.0 + i as f64)).collect();
+    system.leading_terms(t, x, &mut leading);
+    system.next_terms(&leading, &known, &mut next);
+    let arguments = Arguments { leading: &leading, known: &known, ..sample.arguments() };
+    for (role, found) in [(Role::LeadingTerms, &leading), (Role::NextTerms, &next)] {
+        assert_close(found, &instance.evaluate(role, arguments), 1e-13, "the recurrence");
+    }
 
     let sizes = [system.coordinates(), system.inputs(), system.requirements(), system.switches()];
     assert_eq!(sizes, [2, 1, 1, 1]);

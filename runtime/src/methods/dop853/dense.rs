@@ -46,18 +46,13 @@ impl<T: Number> Dense<T> {
                 const { &Weights::new(&DENSE[3], &A) }.difference(h, k, n, i),
             ];
             for (half, i) in [i, n / 2 + i].into_iter().enumerate() {
-                let (change, slope0, slope1) = (step.x1[i] - x0[i], h * k[i], h * k[END * n + i]);
-                let (cubic, high) = self.terms[i].split_at_mut(3);
-                cubic.copy_from_slice(&[
-                    change,
-                    slope0 - change,
-                    change + change - slope0 - slope1,
-                ]);
+                let mut high = [h; 4];
                 // These stages may leave the domain of a step that did not; the cubic is left.
                 let if_finite = |term, first: f64| if first.is_finite() { term } else { 0.0 };
                 for (term, row) in high.iter_mut().zip(&rows) {
                     *term = (h * row[half]).zip(h * rows[0][half], if_finite);
                 }
+                self.terms[i] = terms(step.x1[i] - x0[i], h * k[i], h * k[END * n + i], high);
             }
         }
         self.is_ready = true;
@@ -67,12 +62,23 @@ impl<T: Number> Dense<T> {
     #[inline(always)]
     pub fn state_at<U: Number>(&self, step: &Step<T>, pick: impl Fn(&T) -> U, t: U, x: &mut [U]) {
         let s = (t - pick(&step.t0)) / (pick(&step.t1) - pick(&step.t0));
-        let r = U::from(1.0) - s;
-        let both = s * r;
         for ((x, x0), terms) in x.iter_mut().zip(&step.x0).zip(&self.terms) {
-            let d = |i: usize| pick(&terms[i]);
-            let high = d(2) + r * d(3) + both * (d(4) + r * d(5) + both * d(6));
-            *x = pick(x0) + s * (d(0) + r * d(1) + both * high);
+            *x = pick(x0) + change(|i| pick(&terms[i]), s);
         }
     }
+}
+
+/// The terms, from the change over the step, the slopes at its ends times its length, and the four
+/// highest terms.
+#[inline(always)]
+pub fn terms<T: Number>(change: T, slope0: T, slope1: T, [a, b, c, d]: [T; 4]) -> [T; 7] {
+    [change, slope0 - change, change + change - slope0 - slope1, a, b, c, d]
+}
+
+/// The change up to fraction `s` of the step, given each term by its index.
+#[inline(always)]
+pub fn change<T: Number>(d: impl Fn(usize) -> T, s: T) -> T {
+    let r = T::from(1.0) - s;
+    let both = s * r;
+    s * (d(0) + r * d(1) + both * (d(2) + r * d(3) + both * (d(4) + r * d(5) + both * d(6))))
 }

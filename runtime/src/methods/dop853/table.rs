@@ -265,6 +265,7 @@ pub const DENSE: [[f64; 16]; 4] = [
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::methods::dop853::dense;
 
     /// A rooted tree: its order, its density, and its elementary weight at each stage.
     #[derive(Clone)]
@@ -329,13 +330,13 @@ mod tests {
         for s in [0.3, 0.5, 0.8] {
             let weights: [f64; 16] = std::array::from_fn(|j| {
                 let change = A[END].get(j).copied().unwrap_or(0.0);
-                let terms = super::super::dense_terms(
+                let terms = dense::terms(
                     change,
                     f64::from(j == 0),
                     f64::from(j == END),
                     DENSE.map(|row| row[j]),
                 );
-                super::super::dense_value(&terms, s)
+                dense::change(|i| terms[i], s)
             });
             assert_eq!(order(&weights, s), 7);
         }

@@ -413,6 +413,16 @@ impl eulagrange_runtime::System for Model<f64> {
     }
 
     #[inline(always)]
+    fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
+        let products = &[[4, 1], [5, 0]];
+        Some(eulagrange_runtime::Recurrence {
+            kept: 5,
+            series: 2,
+            products,
+        })
+    }
+
+    #[inline(always)]
     fn rhs(&self, t: f64, x: &[f64], u: &[f64], out: &mut [f64]) {
         out.copy_from_slice(&self.rhs(t, sized(x), sized(u)));
     }
@@ -501,6 +511,16 @@ impl eulagrange_runtime::System for Model<f64> {
         out.copy_from_slice(self.feedback(t, sized(x)).as_flattened());
     }
 
+    #[inline]
+    fn leading_terms(&self, t: f64, x: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn next_terms(&self, leading: &[f64], known: &[f64], out: &mut [f64]) {
+        out.copy_from_slice(&self.next_terms_at(sized(leading), sized(known)));
+    }
+
     fn coordinate_name(&self, coordinate: usize) -> String {
         COORDINATE_NAMES[coordinate].into()
     }
@@ -548,6 +568,26 @@ impl eulagrange_runtime::Batched for Model<f64> {
     ) {
         let x = sized(x);
         out.copy_from_slice(&pack.margins(t, x, &pack.default_inputs(t, x)));
+    }
+
+    #[inline(always)]
+    fn lane_leading_terms(
+        pack: &Self::Pack,
+        t: eulagrange_runtime::Lanes,
+        x: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.leading_terms_at(t, sized(x)));
+    }
+
+    #[inline(always)]
+    fn lane_next_terms(
+        pack: &Self::Pack,
+        leading: &[eulagrange_runtime::Lanes],
+        known: &[eulagrange_runtime::Lanes],
+        out: &mut [eulagrange_runtime::Lanes],
+    ) {
+        out.copy_from_slice(&pack.next_terms_at(sized(leading), sized(known)));
     }
 }
 
@@ -646,5 +686,43 @@ impl<S: Real> Model<S> {
         let torque = u[0];
         let v1 = self.R + torque * t * S::from_f64(0.0625);
         (v1 - y * S::from_f64(0.75)) / S::from_f64(1.5)
+    }
+
+    #[inline(always)]
+    fn leading_terms_at(&self, t: S, x: &[S; NX]) -> [S; 7] {
+        let x_ = x[0];
+        let y = x[1];
+        let x_dot = x[2];
+        let y_dot = x[3];
+        let v1 = t + t * y * S::from_f64(0.0625);
+        let v2 = y_dot + x_dot * self.R * S::from_f64(0.0625);
+        let v3 = (v2 - x_ * S::from_f64(0.75)) / S::from_f64(1.5);
+        let v4 = (v1 - v1 * S::from_f64(0.75)) / S::from_f64(1.5) * S::from_f64(0.75);
+        [
+            t,
+            y,
+            S::from_f64(0.0625) * self.R,
+            v2,
+            x_,
+            v3 + v2 * x_ * S::from_f64(0.0625),
+            (v3 - v4) / S::from_f64(1.5),
+        ]
+    }
+
+    #[inline(always)]
+    fn next_terms_at(&self, leading: &[S; 7], known: &[S; 9]) -> [S; 4] {
+        let v1 = leading[0].mul_add(known[4], leading[1].mul_add(known[2], known[7]));
+        let v2 = S::from_f64(0.0625).mul_add(v1, known[2]);
+        let v3 = leading[2].mul_add(known[5], known[6]);
+        let v4 = S::from_f64(0.6666666666666666)
+            * S::from_f64(0.75).mul_add(-known[3], v3);
+        let v5 = leading[4].mul_add(v3, leading[3].mul_add(known[3], known[8]));
+        let v6 = S::from_f64(0.5).mul_add(-S::from_f64(0.75).mul_add(-v2, v2), v4);
+        [
+            known[2],
+            v3,
+            S::from_f64(0.0625).mul_add(v5, v4),
+            S::from_f64(0.6666666666666666) * v6,
+        ]
     }
 }
