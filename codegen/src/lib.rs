@@ -5,6 +5,8 @@
 
 pub mod build;
 #[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
 pub mod program;
 #[doc(hidden)]
 pub mod review;
@@ -15,9 +17,8 @@ pub mod targets;
 #[doc(hidden)]
 pub mod worker;
 
-mod files;
 mod optimize;
-mod schedule;
+mod parts;
 
 #[doc(hidden)]
 pub use optimize::{add_recurrence, compile};

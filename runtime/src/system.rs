@@ -24,6 +24,9 @@ pub struct Recurrence<'a> {
     pub kept: usize,
     /// How many series there are besides those of the state.
     pub series: usize,
+    /// How many of those, the first ones, are sentinels. Each starts at 1 and has a pole where the
+    /// motion may change without warning in its own terms; steps stay short of it.
+    pub sentinels: usize,
     /// The two series of each inner sum. Those of the state are counted first.
     pub products: &'a [[usize; 2]],
 }

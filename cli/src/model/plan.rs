@@ -23,9 +23,8 @@ pub struct Plan {
 pub struct Runnable {
     pub(super) machine: Machine,
     pub(super) constraint_rows: Vec<ConstraintRow>,
-    /// Sizes that a run asks for at every step.
+    /// How many switches it has, which a run asks at every step.
     pub(super) switches: usize,
-    pub(super) recurrence: Option<(usize, usize)>,
     /// A value for each slot; NaN leaves it to the model.
     given: Vec<f64>,
 }
@@ -108,8 +107,8 @@ impl Plan {
             program::ConstraintRow::Dropped => ConstraintRow::Dropped,
         };
         let constraint_rows = program.constraint_rows.iter().map(row).collect();
-        let (switches, recurrence) = (machine.size(Role::Switches), program.recurrence());
-        Ok(Runnable { machine, constraint_rows, switches, recurrence, given })
+        let switches = machine.size(Role::Switches);
+        Ok(Runnable { machine, constraint_rows, switches, given })
     }
 }
 

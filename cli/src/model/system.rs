@@ -1,6 +1,6 @@
 //! A program's routines, as the runtime asks for them.
 
-use eulagrange_codegen::program::Role;
+use eulagrange_codegen::program::{self, Role};
 use eulagrange_runtime::{ConstraintRow, Recurrence, System};
 
 use super::{Mechanism, components};
@@ -138,8 +138,9 @@ impl System for Mechanism<'_> {
     }
 
     fn recurrence(&self) -> Option<Recurrence<'_>> {
-        let (kept, series) = self.runnable.recurrence?;
-        Some(Recurrence { kept, series, products: &self.program().products })
+        let &program::Recurrence { kept, series, sentinels, ref products } =
+            self.program().recurrence.as_ref()?;
+        Some(Recurrence { kept, series, sentinels, products })
     }
 
     fn leading_terms(&self, t: f64, x: &[f64], leading: &mut [f64]) {

@@ -5,6 +5,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use eulagrange_codegen::files::draft;
 use same_file::Handle;
 use tempfile::TempPath;
 
@@ -91,19 +92,6 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
         }
         found => found,
     }
-}
-
-/// A new file beside `target`, with its permissions, which is removed when its path is dropped.
-fn draft(target: &Path) -> io::Result<(File, TempPath)> {
-    let folder = target.parent().unwrap_or(target);
-    let draft = tempfile::Builder::new()
-        .prefix(".eulagrange-")
-        .make_in(folder, |path| File::create_new(path))?;
-    if let Ok(old) = fs::metadata(target) {
-        // Some file systems have no permissions to keep.
-        let _ = draft.as_file().set_permissions(old.permissions());
-    }
-    Ok(draft.into_parts())
 }
 
 impl Destination {

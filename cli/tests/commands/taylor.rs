@@ -33,6 +33,40 @@ fn a_kink_that_hides_in_a_root_is_not_passed_over() {
     assert_close(&[csv.last("x"), csv.last("x'")], &fallen, 1e-9);
 }
 
+/// Each is flat to the last digit, or smooth, a moment before and a moment after.
+#[test]
+fn what_begins_and_ends_within_a_step_is_not_passed_over() {
+    // A kick of √π·w·e^(−w²/4) at t = 5, on top of the swing cos t.
+    let (width, until) = (0.002f64, 8f64);
+    let kick = PI.sqrt() * width * (-width * width / 4.0).exp() * (until - 5.0).sin();
+    let run = simulate([1.0, 0.0], &format!("-x + exp(-((t - 5)/{width})^2)"), "--until 8");
+    assert_close(&[run.exits(0).csv().last("x")], &[until.cos() + kick], 1e-10);
+
+    // Stops that the swing barely touches, against the same with a switch.
+    for (smoothed, sharp) in [
+        ("5*(1 - tanh((x + 0.999)/1e-7))", "5*(1 - sign(x + 0.999))"),
+        ("50*(sqrt((x + 0.999)^2 + side) - x - 0.999)", "-100*min(x + 0.999, 0)"),
+    ] {
+        let [found, expected] = [smoothed, sharp].map(|stop| {
+            simulate([1.0, 0.0], &format!("-x + {stop}"), "--until 20").exits(0).csv().last("x")
+        });
+        assert_close(&[found], &[expected], 1e-6);
+        assert!((expected - 20f64.cos()).abs() > 0.01);
+    }
+}
+
+#[test]
+fn no_step_grows_to_pass_a_train_of_switches() {
+    let csv = simulate([0.0, 0.0], "sign(sin(t))", "--until 1000*pi").exits(0).csv();
+    assert_close(&[csv.last("x'"), csv.last("x") / (500.0 * PI * PI)], &[0.0, 1.0], 1e-8);
+}
+
+#[test]
+fn a_late_state_without_a_series_is_no_underflow() {
+    let run = simulate([0.0, 1e6], "if(t > 1e8, sqrt(t - 1e8), 0)", "--until 2e8");
+    assert_close(&[run.exits(0).csv().last("x'") / (1e6 + 2e12 / 3.0)], &[1.0], 1e-9);
+}
+
 #[test]
 fn a_state_without_a_series_is_left_all_the_same() {
     let csv = simulate([0.0, 0.0], "sqrt(t)", "--until 4").exits(0).csv();

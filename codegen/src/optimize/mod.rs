@@ -62,7 +62,7 @@ pub fn compile(model: &Model) -> Result<Program, Vec<Diagnostic>> {
         cyclic: equations.cyclic,
         setup,
         routines,
-        products: Vec::new(),
+        recurrence: None,
     })
 }
 

@@ -1,7 +1,7 @@
 //! From exact nodes to floating-point operations. What is used once stays a sum of terms until
 //! its user has regrouped it; what is shared is computed as it stands.
 
-use eulagrange_derive::{self as derive, Graph, LEAST_SQUARE, Leaf, Node, Test};
+use eulagrange_derive::{self as derive, Graph, LEAST_SQUARE, Leaf, Node};
 use num_traits::ToPrimitive;
 use rustc_hash::FxHashMap;
 
@@ -127,14 +127,7 @@ impl<'a> Translation<'a> {
             derive::Op::Fallback(given, default) => {
                 Op::Fallback(self.value(given), self.value(default))
             }
-            derive::Op::Select(test, nodes) => {
-                let comparison = match test {
-                    Test::Less => Comparison::Less,
-                    Test::LessOrEqual => Comparison::LessOrEqual,
-                    Test::Equal => Comparison::Equal,
-                };
-                Op::Select(comparison, nodes.map(|node| self.value(node)))
-            }
+            derive::Op::Select(how, nodes) => Op::Select(how, nodes.map(|node| self.value(node))),
         };
         let value = self.pool.push(op);
         vec![self.pool.term(value.into())]

@@ -4,11 +4,11 @@ mod tape;
 
 use std::collections::BTreeMap;
 
-pub use eulagrange_derive::{ConstraintRow, Layout, Role, Source};
+pub use eulagrange_derive::{ConstraintRow, Layout, Role, Source, Test as Comparison};
 pub use eulagrange_language::{Function, Quantity, Shape};
 use serde::{Deserialize, Serialize};
 
-pub use tape::{Comparison, Op, Tape, Value};
+pub use tape::{Op, Tape, Value};
 
 /// How often to run [`Role::Assemble`].
 pub const ASSEMBLY_STEPS: usize = 100;
@@ -55,19 +55,21 @@ pub struct Program {
     pub setup: Tape,
     /// A routine for each role, but where [`Role`] says otherwise. Some have no results.
     pub routines: BTreeMap<Role, Routine>,
-    /// The two series of each inner sum that [`Role::NextTerms`] reads. Those of the state are
-    /// counted first, then the routine's results.
-    pub products: Vec<[usize; 2]>,
+    /// The shape of its Taylor recurrence, once that has been [added](crate::add_recurrence).
+    pub recurrence: Option<Recurrence>,
 }
 
-impl Program {
-    /// How many values [`Role::LeadingTerms`] keeps, and how many series [`Role::NextTerms`] has of
-    /// its own, if the program has a recurrence.
-    pub fn recurrence(&self) -> Option<(usize, usize)> {
-        let before_accelerations =
-            |role| Some(self.routines.get(&role)?.tape.results.len() - self.coordinates.len());
-        before_accelerations(Role::LeadingTerms).zip(before_accelerations(Role::NextTerms))
-    }
+/// What the runtime must know to run [`Role::LeadingTerms`] and [`Role::NextTerms`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recurrence {
+    /// How many results the leading routine has before the accelerations.
+    pub kept: usize,
+    /// Likewise the other: its own series.
+    pub series: usize,
+    /// How many of those, the first ones, only serve to limit the step.
+    pub sentinels: usize,
+    /// The two series of each inner sum. Those of the state are counted first.
+    pub products: Vec<[usize; 2]>,
 }
 
 /// A run-time parameter.

@@ -1,23 +1,12 @@
 //! Straight-line code: each operation reads only earlier ones.
 
-use eulagrange_derive::Source;
+use eulagrange_derive::{Source, Test as Comparison};
 use eulagrange_language::Function;
 use serde::{Deserialize, Serialize};
 
 /// The result of an operation, by its place in the [`Tape`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Value(pub u32);
-
-/// How [`Op::Select`] compares. NaN fails every comparison.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Comparison {
-    /// `<`.
-    Less,
-    /// `<=`.
-    LessOrEqual,
-    /// `==`.
-    Equal,
-}
 
 /// One IEEE 754 operation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

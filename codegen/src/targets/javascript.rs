@@ -7,8 +7,8 @@ use super::interface::trim;
 use super::labels::Labels;
 use super::names::Scope;
 use super::statements::{Body, Expression, Naming, Operator, Statement};
+use crate::parts::split;
 use crate::program::{Comparison, Function, Program, Role, Source, Tape};
-use crate::schedule::split;
 
 /// Steps in one function. Engines do not optimize very long ones.
 const PART: usize = 800;

@@ -7,11 +7,11 @@ use super::labels::Labels;
 use super::names::Scope;
 use super::statements::{Expression, Naming, Operator, Statement};
 use super::text::{comment, wrap};
+use crate::parts::{Angle, Part, split};
 use crate::program::{
     Comparison, Function, Layout, Op, Parameter, Preset, Program, Quantity, Role, Routine, Source,
     Tape, Value,
 };
-use crate::schedule::{Angle, Part, split};
 
 /// How a language spells what is not `+ - * /`.
 pub struct Dialect {

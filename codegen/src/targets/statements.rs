@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::labels::Labels;
 use super::names::Scope;
+use crate::parts::{Angle, Part, Step, is_leaf};
 use crate::program::{Comparison, Function, Op, Source, Tape, Value};
-use crate::schedule::{Angle, Part, Step, is_leaf};
 
 /// About how many characters an expression may take.
 const MAX_WIDTH: usize = 64;

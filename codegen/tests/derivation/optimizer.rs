@@ -30,7 +30,8 @@ fn recurrences_are_as_small_as_recorded() {
     let counted = recorded.map(|(path, ..)| {
         let mut program = eulagrange_codegen::compile(&bundled(path, &[])).unwrap();
         eulagrange_codegen::add_recurrence(&mut program);
-        (path, program.products.len(), program.routines[&Role::NextTerms].tape.operations())
+        let sums = program.recurrence.unwrap().products.len();
+        (path, sums, program.routines[&Role::NextTerms].tape.operations())
     });
     assert_eq!(counted, recorded);
 }

@@ -1,7 +1,9 @@
 //! Recurrences: the series of a function, summed, is the function of the summed series.
 
 use eulagrange_codegen::add_recurrence;
-use eulagrange_codegen::program::{Comparison, Function, Program, Quantity, Role, Source};
+use eulagrange_codegen::program::{
+    Comparison, Function, Program, Quantity, Recurrence, Role, Source,
+};
 use eulagrange_codegen::run::{Arguments, Machine};
 
 use crate::builder::{Builder, Term, list};
@@ -43,7 +45,7 @@ fn assert_expands(program: &Program, expected: impl Fn(Variables<f64>) -> f64, w
         let instance = machine.instance(&[RADIUS]);
         let start = [state[0][0], state[1][0]];
         let leading = instance.evaluate(Role::LeadingTerms, Arguments::new(t, &start, &[]));
-        let (kept, count) = program.recurrence().unwrap();
+        let Recurrence { kept, series: count, products, .. } = program.recurrence.clone().unwrap();
         let mut series = [state.to_vec(), vec![vec![f64::NAN]; count]].concat();
         let mut sum = leading[kept];
         for k in 1..=ORDER {
@@ -51,7 +53,7 @@ fn assert_expands(program: &Program, expected: impl Fn(Variables<f64>) -> f64, w
             let mut known = vec![k as f64, 1.0 / k as f64, time, state[0][k], state[1][k]];
             let inner =
                 |&[a, b]: &[usize; 2]| (1..k).map(|j| series[a][j] * series[b][k - j]).sum::<f64>();
-            known.extend(program.products.iter().map(inner));
+            known.extend(products.iter().map(inner));
             let arguments = Arguments { leading: &leading, known: &known, ..Arguments::default() };
             let next = instance.evaluate(Role::NextTerms, arguments);
             series[2..].iter_mut().zip(&next).for_each(|(series, &term)| series.push(term));
@@ -140,5 +142,5 @@ fn a_series_keeps_to_the_branch_of_its_start() {
         v * b.select(Comparison::Equal, [q, zero, nan, one / q])
     });
     assert_expands(&guarded, |[_, q, v, ..]| v / q, "a pivot");
-    assert_eq!(guarded.products.len(), 1);
+    assert_eq!(guarded.recurrence.unwrap().products.len(), 1);
 }

@@ -61,8 +61,8 @@ pub enum Leaf {
     BodyVelocity(usize),
 }
 
-/// How [`Op::Select`] compares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// How [`Op::Select`] compares. NaN fails every comparison.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Test {
     /// `<`.
     Less,

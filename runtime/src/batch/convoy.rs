@@ -18,9 +18,6 @@ use crate::methods::{Attempt, Step};
 use crate::signals::Summary;
 use crate::{Method, Report, Simulation};
 
-/// Eight copies of a larger recurrence would overflow the caches, and then a thread's stack.
-const MOST_KEPT: usize = 1000;
-
 /// Systems with their settings. All share one method and end time.
 type Runs<'a, S> = &'a [(&'a S, &'a Simulation)];
 
@@ -28,14 +25,10 @@ type Runs<'a, S> = &'a [(&'a S, &'a Simulation)];
 type Arrivals = Vec<Option<(Vec<Summary>, Report)>>;
 
 pub fn run<S: Batched>(runs: Runs<S>, signals: &Signals<S>) -> Arrivals {
-    let first = runs.first().filter(|(_, simulation)| !simulation.audit);
-    match first.map(|(system, simulation)| (simulation.method, system.recurrence())) {
-        Some((Method::Dop853 { tolerance }, _)) => {
-            Convoy::<S, Dop853>::go(runs, signals, tolerance)
-        }
-        Some((Method::Taylor { tolerance }, Some(recurrence))) if recurrence.kept <= MOST_KEPT => {
-            Convoy::<S, Taylor>::go(runs, signals, tolerance)
-        }
+    let first = runs.first().filter(|(system, simulation)| simulation.suits_lanes(*system));
+    match first.map(|(_, simulation)| simulation.method) {
+        Some(Method::Dop853 { tolerance }) => Convoy::<S, Dop853>::go(runs, signals, tolerance),
+        Some(Method::Taylor { tolerance }) => Convoy::<S, Taylor>::go(runs, signals, tolerance),
         _ => vec![None; runs.len()],
     }
 }
@@ -65,9 +58,7 @@ impl<'a, S: Batched, M: LaneStepper> Convoy<'a, S, M> {
         let ((system, simulation), (first, _)) = (self.runs[index], self.runs[0]);
         let sizes =
             |system: &'a S| (system.coordinates(), system.requirements(), system.recurrence());
-        let plain = system.constraint_rows().is_empty()
-            && system.switches() == 0
-            && sizes(system) == sizes(first);
+        let plain = simulation.suits_lanes(system) && sizes(system) == sizes(first);
         let start = plain.then(|| simulation.first_step(system).ok())??;
         (start.t1 < simulation.until).then_some((index, start))
     }
@@ -138,7 +129,7 @@ impl<S: Batched, M: LaneStepper> WithSimd for Convoy<'_, S, M> {
 impl Traveller {
     fn report<S: Batched, V>(self, path: &LanePath<S, V, impl LaneStepper>, lane: usize) -> Report {
         let Self { steps, rejected, .. } = self;
-        let evaluations = 1 + path.stepper.evaluations() * (steps + rejected);
+        let evaluations = path.stepper.evaluations(steps + rejected);
         let (t, x) = (path.step.t1.0[lane], path.step.x1.iter().map(|x| x.0[lane]).collect());
         Report { steps, rejected, evaluations, ..Report::without_steps(Ok(()), t, x) }
     }

@@ -78,7 +78,7 @@ impl LaneStepper for Dop853 {
         self.dense.state_at(step, pick, t, x);
     }
 
-    fn evaluations(&self) -> u64 {
-        END as u64
+    fn evaluations(&self, attempts: u64) -> u64 {
+        1 + END as u64 * attempts
     }
 }

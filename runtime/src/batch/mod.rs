@@ -17,7 +17,7 @@ pub use lanes::{LANES, Lanes};
 pub use threads::map_in_order;
 
 use crate::signals::{Needs, Summary, values};
-use crate::{Measure, Report, Rows, Simulation, System};
+use crate::{Measure, Method, Report, Rows, Simulation, Statistic, System};
 
 /// How many runs a thread takes at a time. Only the last few leave lanes idle.
 const SHARE: usize = 8 * LANES;
@@ -61,14 +61,27 @@ pub trait Batched: System {
     }
 }
 
+/// Eight copies of a larger recurrence would overflow the caches, and then a thread's stack.
+const MOST_KEPT: usize = 1000;
+
 impl Simulation {
+    /// Whether lanes can run this system: by [`Dop853`](Method::Dop853), or by
+    /// [`Taylor`](Method::Taylor) if it is small, without an audit, constraints or switches.
+    pub fn suits_lanes(&self, system: &impl System) -> bool {
+        let has_method = match self.method {
+            Method::Dop853 { .. } => true,
+            Method::Taylor { .. } => system.recurrence().is_some_and(|it| it.kept <= MOST_KEPT),
+            _ => false,
+        };
+        has_method && !self.audit && system.constraint_rows().is_empty() && system.switches() == 0
+    }
+
     /// Runs `count` systems without rows, on so many threads (0 for one a core). `member` gives
     /// each system and its start by index.
     ///
     /// Each run has its own steps and failures, and ends in the state that [`run`](Self::run) would
-    /// give it. Lanes serve [`Dop853`](crate::Method::Dop853) and [`Taylor`](crate::Method::Taylor)
-    /// without an audit, for systems without constraints or switches; other runs, and those that
-    /// come near failing, go one at a time.
+    /// give it. Runs that do not [suit lanes](Self::suits_lanes), and those that come near failing,
+    /// go one at a time.
     pub fn batch<S: Batched, X: AsRef<[f64]>>(
         &self,
         count: usize,
@@ -120,15 +133,16 @@ impl Simulation {
         let needs = &Needs::of(measures, count);
         let arrivals =
             convoy::run(&runs, &Signals { needs, alone: &signals, together: &lane_signals });
-        let finish = |(system, arrival): (&S, Option<(Vec<Summary>, Report)>)| match arrival {
-            // A period about the mean takes a second run.
-            Some((summaries, report))
-                if summaries.iter().all(|s| s.level_for_period().is_none()) =>
-            {
-                (values(measures, &summaries), report)
-            }
-            _ => {
-                self.measure(system, measures, count, |t, x, u, out| signals(system, t, x, u, out))
+        let finish = |(system, arrival): (&S, Option<(Vec<Summary>, Report)>)| {
+            let signals = |t, x: &[f64], u: &[f64], out: &mut [f64]| signals(system, t, x, u, out);
+            // As ever, NaN on lanes leaves a run to be taken alone.
+            let is_known = |summary: &Summary| !summary.statistic(Statistic::Final).is_nan();
+            match arrival.filter(|(summaries, _)| summaries.iter().all(is_known)) {
+                Some((mut summaries, report)) => {
+                    self.cross_means(system, &mut (), report.t, &mut summaries, signals);
+                    (values(measures, &summaries), report)
+                }
+                None => self.measure(system, measures, count, signals),
             }
         };
         systems.iter().zip(arrivals).map(finish).collect()

@@ -35,8 +35,8 @@ pub trait LaneStepper {
         x: &mut [T],
     );
 
-    /// How many evaluations an attempt counts for.
-    fn evaluations(&self) -> u64;
+    /// How many evaluations a run of so many attempts counts for, without any dense output.
+    fn evaluations(&self, attempts: u64) -> u64;
 }
 
 /// The latest step in all lanes, and the means to look into it: a [`Path`](crate::path::Path)'s twin.

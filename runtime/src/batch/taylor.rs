@@ -60,7 +60,7 @@ impl LaneStepper for Taylor {
         self.series.state_after(pick, h, x);
     }
 
-    fn evaluations(&self) -> u64 {
-        self.series.order() as u64
+    fn evaluations(&self, attempts: u64) -> u64 {
+        2 + self.series.order() as u64 * attempts
     }
 }

@@ -177,9 +177,15 @@ fn first_step(x: &[f64], rates: &[f64], span: f64) -> f64 {
     (0.01 / speeds.fold(1.0, f64::max)).min(1e-3 * span)
 }
 
-/// That for a run from `start`, long enough for `t` to notice.
+/// That for a run from `start`.
 pub fn cautious_step(start: &Step, until: f64) -> f64 {
-    first_step(&start.x1, &start.rates1, until - start.t1).max(16.0 * f64::EPSILON * start.t1.abs())
+    noticeable(start.t1, first_step(&start.x1, &start.rates1, until - start.t1))
+}
+
+/// `h`, or a step that is just long enough for `t` to notice.
+#[inline]
+fn noticeable(t: f64, h: f64) -> f64 {
+    h.max(16.0 * f64::EPSILON * t.abs())
 }
 
 /// Whether a step from `t` is lost in the rounding of `t`.

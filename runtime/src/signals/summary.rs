@@ -86,13 +86,14 @@ impl Summary {
         }
     }
 
-    /// The mean, if the period is wanted and must be that of its crossings.
-    pub fn level_for_period(&self) -> Option<f64> {
+    /// What a second run must find: the crossings of the mean, if the period is wanted and is theirs.
+    pub fn further_needs(&self) -> Needs {
         let (max, min) = (self.records[0].1, -self.records[1].1);
         let oscillates = self.turns.0 >= 3 && max - min > 1e-12 * max.abs();
         let one_sided = min >= 0.0 || max <= 0.0;
-        (self.needs.level.is_some() && oscillates && one_sided)
-            .then(|| self.statistic(Statistic::Mean))
+        let about_mean = self.needs.level.is_some() && oscillates && one_sided;
+        let level = about_mean.then(|| self.statistic(Statistic::Mean));
+        Needs { level, is_coordinate: self.needs.is_coordinate, ..Needs::default() }
     }
 
     fn range(&self) -> f64 {

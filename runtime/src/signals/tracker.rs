@@ -1,8 +1,8 @@
 //! Following signals through a run.
 //!
-//! Each step is sketched at four times, or cut into pieces where a signal varies faster than the
+//! Each piece of a step is sketched at four times, or cut finer where a signal varies faster than the
 //! state. Dense output is asked for only where the sketch shows a crossing or a possible record.
-//! Coordinates need no samples in a step where none turns back or crosses its level.
+//! Coordinates need no samples in a step of one piece where none turns back or crosses its level.
 
 use super::refine::LOBATTO;
 use super::{Needs, Summary};

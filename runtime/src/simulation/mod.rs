@@ -111,8 +111,7 @@ impl Simulation {
         (values(measures, &summaries), report)
     }
 
-    /// Integrates and follows signals. A period about the mean takes a second run, without rows,
-    /// because the mean is only known at the end.
+    /// Integrates and follows signals.
     fn summarize<S: System + ?Sized>(
         &self,
         system: &S,
@@ -126,29 +125,36 @@ impl Simulation {
             tracker.follow(path, end, &mut signals);
             follower(path, end);
         });
-        let mut summaries = tracker.summaries;
-        let about_mean = |(summary, needs): (&Summary, &Needs)| Needs {
-            level: summary.level_for_period(),
-            is_coordinate: needs.is_coordinate,
-            ..Needs::default()
-        };
-        if summaries.iter().any(|summary| summary.level_for_period().is_some()) {
-            let needs: Vec<Needs> = summaries.iter().zip(needs).map(about_mean).collect();
-            let mut tracker = Tracker::new(&needs);
-            let again = Self { until: report.t, rows: Rows::Ends, ..self.clone() };
-            let mut listener = observer::Muted { observer, t: report.t };
-            let again = again.integrate(system, &mut listener, &mut |path, end| {
-                tracker.follow(path, end, &mut signals)
-            });
-            if !matches!(again.outcome, Err(Failure::Cancelled { .. })) {
-                for (i, second) in
-                    tracker.summaries.iter().enumerate().filter(|(i, _)| needs[*i].level.is_some())
-                {
+        let mut listener = observer::Muted { observer, t: report.t };
+        self.cross_means(system, &mut listener, report.t, &mut tracker.summaries, signals);
+        (tracker.summaries, report)
+    }
+
+    /// Finds the periods that are about a mean. That is only known at the end, so it takes a second
+    /// run, without rows.
+    pub(crate) fn cross_means<S: System + ?Sized>(
+        &self,
+        system: &S,
+        observer: &mut dyn Observer,
+        until: f64,
+        summaries: &mut [Summary],
+        mut signals: impl FnMut(f64, &[f64], &[f64], &mut [f64]),
+    ) {
+        let needs: Vec<Needs> = summaries.iter().map(Summary::further_needs).collect();
+        if needs.iter().all(|needs| needs.level.is_none()) {
+            return;
+        }
+        let (again, mut tracker) =
+            (Self { until, rows: Rows::Ends, ..self.clone() }, Tracker::new(&needs));
+        let report = again
+            .integrate(system, observer, &mut |path, end| tracker.follow(path, end, &mut signals));
+        if !matches!(report.outcome, Err(Failure::Cancelled { .. })) {
+            for (i, second) in tracker.summaries.iter().enumerate() {
+                if needs[i].level.is_some() {
                     summaries[i].crossings = second.crossings;
                 }
             }
         }
-        (summaries, report)
     }
 
     fn integrate<S: System + ?Sized>(

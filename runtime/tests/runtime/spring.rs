@@ -62,7 +62,7 @@ impl System for Spring<f64> {
         margins[0] = x[0] + self.room;
     }
     fn recurrence(&self) -> Option<Recurrence<'_>> {
-        Some(Recurrence { kept: 4, series: 3, products: &[[0, 0], [0, 2], [3, 4]] })
+        Some(Recurrence { kept: 4, series: 3, sentinels: 0, products: &[[0, 0], [0, 2], [3, 4]] })
     }
     fn leading_terms(&self, t: f64, x: &[f64], leading: &mut [f64]) {
         assert!(self.room < Self::ON_LANES, "a plain run left the lanes");

@@ -45,7 +45,8 @@ impl Runs {
         let (variants, left) = (Arc::clone(variants), share.len());
         let cores = || std::thread::available_parallelism().map_or(1, usize::from);
         let threads = threads.unwrap_or_else(cores);
-        let size = batch_size(left / threads);
+        let on_lanes = simulation.suits_lanes(&variants.get(0).1);
+        let size = if on_lanes { batch_size(left / threads) } else { 1 };
         let (send, finished) = mpsc::sync_channel(16);
         std::thread::spawn(move || {
             let batch = |index| {
@@ -82,7 +83,7 @@ impl Runs {
     }
 }
 
-/// How many runs a thread takes at a time, if it has so many to do. Longer batches keep the lanes
+/// How many runs a thread takes at a time for its lanes, if it has so many to do. Longer batches keep the lanes
 /// fuller, and shorter ones the threads more even and the rows coming.
 fn batch_size(runs: usize) -> usize {
     if runs < LANES { 1 } else { LANES * (runs / (50 * LANES)).clamp(1, 8) }

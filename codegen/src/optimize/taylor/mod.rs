@@ -11,10 +11,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::schedule::Scheduler;
-use crate::program::{Layout, Op, Program, Role, Routine, Source, Tape, Value};
+use crate::program::{Layout, Op, Program, Recurrence, Role, Routine, Source, Tape, Value};
 use rules::{Expansion, Series};
 
-/// Adds [`Role::LeadingTerms`], [`Role::NextTerms`] and their [products](Program::products).
+/// Adds [`Role::LeadingTerms`], [`Role::NextTerms`] and their [shape](Program::recurrence).
 pub fn add_recurrence(program: &mut Program) {
     let n = program.coordinates.len();
     let (mut expansion, mut names) = (Expansion::new(2 * n), FxHashMap::default());
@@ -35,8 +35,9 @@ pub fn add_recurrence(program: &mut Program) {
     let starts: Vec<_> = accelerations.iter().map(|series| series.start).collect();
     let terms: Vec<_> = accelerations.iter().map(|series| expansion.value(series.term)).collect();
 
-    let sums = live_sums(&expansion, &terms);
+    let sums = live_sums(&expansion, &[&terms[..], &expansion.sentinels].concat());
     let mut series: Vec<_> = (0..2 * n).map(|i| expansion.state(i).value).collect();
+    series.extend(&expansion.sentinels);
     let mut places: FxHashMap<_, _> = series.iter().copied().zip(0..).collect();
     let mut place = |term| {
         *places.entry(term).or_insert_with(|| {
@@ -44,12 +45,16 @@ pub fn add_recurrence(program: &mut Program) {
             series.len() - 1
         })
     };
-    program.products = sums.iter().map(|sum| expansion.sums[sum].map(&mut place)).collect();
+    let products = sums.iter().map(|sum| expansion.sums[sum].map(&mut place)).collect();
 
+    let own = series.len() - 2 * n;
     let results = [&series[2 * n..], &terms].concat();
     let scheduler = Scheduler::new(&expansion.pool, &names, &[&results], Source::Leading);
     let next = close_gaps(scheduler.routine(&results), &sums, Expansion::first_sum(2 * n));
-    for (role, tape) in [(Role::LeadingTerms, scheduler.setup(&starts)), (Role::NextTerms, next)] {
+    let leading = scheduler.setup(&starts);
+    let (kept, sentinels) = (leading.results.len() - n, expansion.sentinels.len());
+    program.recurrence = Some(Recurrence { kept, series: own, sentinels, products });
+    for (role, tape) in [(Role::LeadingTerms, leading), (Role::NextTerms, next)] {
         program.routines.insert(role, Routine { tape, layout: Layout::List });
     }
 }

@@ -3,7 +3,7 @@
 //! With D = t·d/dt, which multiplies the k-th term by k, every function obeys Dw = g·Da for some g
 //! that is arithmetic on its argument and itself. So all rest on products and quotients.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::optimize::pool::{Pool, Signed};
 use crate::program::{Comparison, Function, Op, Source, Tape, Value};
@@ -30,6 +30,9 @@ pub struct Expansion {
     pub pool: Pool,
     /// The terms of the two factors of each inner sum, by its index in [`Source::Known`].
     pub sums: FxHashMap<u32, [Value; 2]>,
+    /// The terms of the [sentinels](Self::watch).
+    pub sentinels: Vec<Value>,
+    watched: FxHashSet<Value>,
     next_sum: u32,
     shared_sums: FxHashMap<[Value; 2], Value>,
     /// The sine and cosine of an argument, or their hyperbolic twins.
@@ -43,6 +46,8 @@ impl Expansion {
         Self {
             pool: Pool::new(&[Source::Constant, Source::Time, Source::State]),
             sums: FxHashMap::default(),
+            sentinels: Vec::new(),
+            watched: FxHashSet::default(),
             next_sum: Self::first_sum(states),
             shared_sums: FxHashMap::default(),
             waves: FxHashMap::default(),
@@ -161,6 +166,11 @@ impl Expansion {
         use Function::*;
         let (one, rate) = (self.constant(1.0), self.rate(a));
         match function {
+            Exp | Sinh | Cosh | Tanh => self.watch_exponent(a),
+            Sqrt => self.watch(a),
+            _ => {}
+        }
+        match function {
             Sign => None,
             Abs => {
                 let sign = self.pool.push(Op::Call(Sign, a.start));
@@ -236,7 +246,30 @@ impl Expansion {
         let logarithm = self.operation(Op::Call(Function::Ln, Value(0)), |_| a);
         let by_exponent = self.product(b_rate, logarithm);
         let term = self.combine(&[(one, by_base), (one, by_exponent)]);
+        let size = self.pool.push(Op::Call(Function::Abs, start));
+        let exponent = self.pool.push(Op::Call(Function::Ln, size));
+        let exponent = Series { start: exponent, term: self.times(PER_ORDER, term) };
+        self.watch_exponent(exponent);
         self.grow(Series { term, ..a_rate }, start, |_, term| term)
+    }
+
+    /// Adds a sentinel: a series that starts at 1, and has a pole where `a` vanishes. The terms of
+    /// `sqrt(x^2)` say nothing of its kink, but those of its sentinel keep a step short of it.
+    fn watch(&mut self, a: Series) {
+        let one = self.number(1.0);
+        if a.term.is_some() && self.watched.insert(a.start) {
+            let term = self.quotient(one.value, (one, None), a);
+            let term = self.value(term);
+            self.sentinels.push(term);
+        }
+    }
+
+    /// Far from 0, an exponential's argument leaves it flat to the last digit, as in the tail of a
+    /// pulse or a smoothed step.
+    fn watch_exponent(&mut self, a: Series) {
+        let (one, square) = (self.constant(1.0), self.square(a));
+        let distance = self.binary(Op::Add, one, square);
+        self.watch(distance);
     }
 
     /// From Dw = (x·Dy − y·Dx)/(x² + y²).

@@ -7,8 +7,8 @@ use cranelift_codegen::ir::{self, AbiParam, InstBuilder, MemFlagsData, Signature
 use super::registers::{Registers, memory, offset};
 use super::sin_cos::{pack, sin_cos};
 use super::{ARRAYS, Width};
+use crate::parts::{Angle, Step, is_leaf, steps};
 use crate::program::{Comparison, Function, Op, Source, Tape, Value};
-use crate::schedule::{Angle, Step, is_leaf, steps};
 
 /// How many values may wait in registers, leaving some for the operation at hand.
 const REGISTERS: usize = if cfg!(target_arch = "x86_64") { 14 } else { 28 };

@@ -9,8 +9,8 @@ use cranelift_codegen::ir::{self, InstBuilder, MemFlagsData, StackSlotData, Stac
 
 use super::ARRAYS;
 use super::lower::Target;
+use crate::parts::{Step, is_leaf};
 use crate::program::{Op, Tape, Value};
-use crate::schedule::{Step, is_leaf};
 
 const BYTES: usize = size_of::<f64>();
 

@@ -43,7 +43,7 @@ pub fn batched(program: &Program, routines: &Routines) -> Vec<Item> {
             }
         }
     });
-    let terms = program.recurrence().map(|_| taylor::lanes());
+    let terms = program.recurrence.as_ref().map(|_| taylor::lanes());
     items(quote! {
         impl eulagrange_runtime::Batched for Model<f64> {
             type Pack = Model<eulagrange_runtime::Lanes>;

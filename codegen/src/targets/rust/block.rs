@@ -10,8 +10,8 @@ use syn::{Attribute, BinOp, Expr, Stmt, parse_quote};
 
 use super::params::Params;
 use super::syntax::{self, call, ident, index, local, method, path};
+use crate::parts::Angle;
 use crate::program::{Comparison, Source};
-use crate::schedule::Angle;
 use crate::targets::interface::argument;
 use crate::targets::statements::{Expression, Operator, Rank, Statement};
 

@@ -4,29 +4,28 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 use super::syntax::count;
-use crate::program::{Program, Role, Source};
+use crate::program::{Program, Recurrence, Source};
 
 /// `System::recurrence`, if the program has one.
 pub fn recurrence(program: &Program) -> Option<TokenStream> {
-    let (kept, series) = program.recurrence()?;
-    let (kept, series) = (count(kept), count(series));
-    let products =
-        program.products.iter().map(|pair| pair.map(count)).map(|[a, b]| quote!([#a, #b]));
+    let Recurrence { kept, series, sentinels, products } = program.recurrence.as_ref()?;
+    let [kept, series, sentinels] = [*kept, *series, *sentinels].map(count);
+    let products = products.iter().map(|pair| pair.map(count)).map(|[a, b]| quote!([#a, #b]));
     Some(quote! {
         #[inline(always)]
         fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
             let products = &[#(#products),*];
-            Some(eulagrange_runtime::Recurrence { kept: #kept, series: #series, products })
+            Some(eulagrange_runtime::Recurrence { kept: #kept, series: #series, sentinels: #sentinels, products })
         }
     })
 }
 
-/// The length of an array that [`Role::NextTerms`] reads.
+/// The length of an array that the routine for the next terms reads.
 pub fn length(program: &Program, source: Source) -> TokenStream {
-    let length = match source {
-        Source::Leading => program.routines[&Role::LeadingTerms].tape.results.len(),
-        _ => 3 + 2 * program.coordinates.len() + program.products.len(),
-    };
+    let Recurrence { kept, products, .. } =
+        program.recurrence.as_ref().expect("it has the routine");
+    let n = program.coordinates.len();
+    let length = if source == Source::Leading { kept + n } else { 3 + 2 * n + products.len() };
     count(length).into_token_stream()
 }
 

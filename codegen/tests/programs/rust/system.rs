@@ -8,7 +8,7 @@ mod circle;
 pub mod real;
 
 use eulagrange_codegen::add_recurrence;
-use eulagrange_codegen::program::Role;
+use eulagrange_codegen::program::{self, Role};
 use eulagrange_codegen::run::{Arguments, Machine};
 use eulagrange_codegen::targets::rust::{Options, print, print_real};
 use eulagrange_runtime::{Batched, ConstraintRow, LANES, Lanes, Recurrence, System};
@@ -63,8 +63,9 @@ fn the_system_equals_the_interpreter() {
     let mut expanded = program.clone();
     add_recurrence(&mut expanded);
     let instance = Machine::new(&expanded).instance(&sample.parameters);
-    let Recurrence { kept, series, products } = system.recurrence().unwrap();
-    assert_eq!((Some((kept, series)), products), (expanded.recurrence(), &expanded.products[..]));
+    let Recurrence { kept, series, sentinels, products } = system.recurrence().unwrap();
+    let shape = program::Recurrence { kept, series, sentinels, products: products.into() };
+    assert_eq!(Some(shape), expanded.recurrence);
     let (mut leading, mut next) = (vec![0.0; kept + 2], vec![0.0; series + 2]);
     let known: Vec<_> = (0..7 + products.len()).map(|i| 1.0 / (1.0 + i as f64)).collect();
     system.leading_terms(t, x, &mut leading);

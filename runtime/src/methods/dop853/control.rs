@@ -11,7 +11,11 @@ pub struct Control {
 
 impl Control {
     pub fn new(start: &Step, until: f64) -> Self {
-        Self { h: cautious_step(start, until), refused: false }
+        Self::trying(cautious_step(start, until))
+    }
+
+    pub fn trying(h: f64) -> Self {
+        Self { h, refused: false }
     }
 
     /// Where the step from `t0` ends. It stretches a little rather than leave a sliver.

@@ -6,7 +6,7 @@ mod dense;
 pub mod stages;
 mod table;
 
-use super::{Attempt, Breakdown, Stalls, Step, Stepper};
+use super::{Attempt, Breakdown, Stalls, Step, Stepper, noticeable};
 use crate::System;
 use crate::motion::{Motion, Rates};
 pub use control::Control;
@@ -40,6 +40,11 @@ impl<'a, S: System + ?Sized> Dop853<'a, S> {
             dense: Dense::new(n),
             evaluations: 0,
         }
+    }
+
+    /// Makes `h` the next step to try from `t`, where another method has got to.
+    pub fn go_on_with(&mut self, t: f64, h: f64) {
+        self.control = Control::trying(noticeable(t, h));
     }
 
     /// Blames NaN for a step that was not taken, where it is to blame.

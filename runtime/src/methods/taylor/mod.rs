@@ -26,6 +26,8 @@ pub struct Taylor<'a, S: ?Sized> {
     reach: f64,
     broken: f64,
     longest: f64,
+    /// Where the last attempt ended, unless it was cut short.
+    chosen_end: f64,
     substitute: Dop853<'a, S>,
     /// Whether the substitute made the last attempt.
     substituted: bool,
@@ -43,9 +45,23 @@ impl<'a, S: System + ?Sized> Taylor<'a, S> {
             reach: f64::NAN,
             broken: f64::INFINITY,
             longest: cautious_step(start, until),
+            chosen_end: f64::NAN,
             substitute: Dop853::new(system, tolerance, start, until),
             substituted: false,
             evaluations: 0,
+        }
+    }
+
+    /// Learns from the step that stood, which need not be the last one that was taken.
+    fn adapt(&mut self, t: f64, progress: f64) {
+        if progress > 0.0 {
+            // One that was cut short says little against a longer one. Yet if all are, switches are
+            // near each other, and a long step could pass two.
+            let kept = if t == self.chosen_end { 0.0 } else { 0.5 * self.longest };
+            self.longest = kept.max(GROWTH * progress);
+            if !self.substituted {
+                self.substitute.go_on_with(t, self.longest / GROWTH);
+            }
         }
     }
 
@@ -74,7 +90,9 @@ impl<'a, S: System + ?Sized> Taylor<'a, S> {
 impl<S: System + ?Sized> Stepper for Taylor<'_, S> {
     fn attempt(&mut self, step: &mut Step, limit: f64) -> Attempt {
         let x0 = &step.x0[..2 * self.system.coordinates()];
+        let progress = step.t0 - self.origin.0;
         if self.origin.move_to(step.t0, x0) {
+            self.adapt(step.t0, progress);
             self.expand(step.t0, x0);
         }
         step.t1 = limit.min(step.t0 + self.reach);
@@ -88,10 +106,7 @@ impl<S: System + ?Sized> Stepper for Taylor<'_, S> {
             self.broken = step.t1;
             Attempt::Refused
         };
-        // A step that was cut short says nothing against a longer one.
-        if attempt == Attempt::Taken && step.t1 < limit {
-            self.longest = GROWTH * (step.t1 - step.t0);
-        }
+        self.chosen_end = if step.t1 < limit { step.t1 } else { f64::NAN };
         attempt
     }
 

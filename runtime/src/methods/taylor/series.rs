@@ -13,6 +13,10 @@ const TERMS: usize = 1 + 4 * 6;
 /// How much of the step that the last terms allow is taken. [`root`] errs by less than the rest.
 const SAFETY: f64 = 0.93;
 
+/// A sentinel's last terms may add up to the inverse root of this. That keeps a step to about two
+/// thirds of the way to its pole.
+const VIGILANCE: f64 = 1e4;
+
 /// A system's recurrence. Unlike a closure's, its calls can be forced inline.
 pub trait Recurs<T> {
     fn coordinates(&self) -> usize;
@@ -83,7 +87,6 @@ impl<T: Number> Series<T> {
         self.unit = longest.map(|h| f64::from_bits(h.to_bits() & f64::INFINITY.to_bits()));
         recur(system, (order, self.unit), x, leading, terms, known, next);
 
-        // Two terms, since symmetry can make every other one vanish.
         let mut squares = [T::from(0.0); 2];
         for (terms, &x) in terms.iter().zip(x) {
             let weight = T::from(1.0 / self.tolerance) / (T::from(1.0) + x.map(f64::abs));
@@ -91,12 +94,18 @@ impl<T: Number> Series<T> {
                 *square = (term * weight).times_plus(term * weight, *square);
             }
         }
-        let powers = [order - 1, order].map(|k| -0.5 / k as f64);
-        let reach =
-            squares[0].zip(squares[1], |a, b| lesser(root(a, powers[0]), root(b, powers[1])));
+        let mut reach = reach_of(squares, order);
+        for terms in &terms[x.len()..][..system.recurrence().sentinels] {
+            let mut squares = [T::from(0.0); 2];
+            for (square, &term) in squares.iter_mut().zip(&terms[order - 2..]) {
+                // One that is NaN stands in a branch that is not taken.
+                *square = (term * term * T::from(VIGILANCE)).map(|s| if s > 0.0 { s } else { 0.0 });
+            }
+            reach = reach.zip(reach_of(squares, order - 1), lesser);
+        }
         // Zero times what is not finite is NaN.
         let spoilt = (squares[0] + squares[1]) * T::from(0.0);
-        (reach * self.unit * T::from(SAFETY)).zip(longest, lesser) + spoilt
+        (reach * self.unit).zip(longest, lesser) + spoilt
     }
 
     /// The state after a time `h`, of the trajectories that `pick` chooses.
@@ -125,7 +134,7 @@ impl<T: Number> Series<T> {
 
     /// Ends a step of length `h` at `t1`: writes the state there, and leads from it. Returns a
     /// number that is at most 1 if the series still obey the equations there. They do not past a
-    /// kink, such as that of `sqrt(x^2)`, of which their terms say nothing.
+    /// change of branch, or if their last terms were small by chance.
     #[inline(always)]
     pub fn arrive(&mut self, system: &impl Recurs<T>, h: T, t1: T, x1: &mut [T]) -> T {
         let (n, s) = (system.coordinates(), h / self.unit);
@@ -155,7 +164,8 @@ fn recur<T: Number>(
     known: &mut [T],
     next: &mut [T],
 ) {
-    let (n, Recurrence { kept, series, products }) = (system.coordinates(), system.recurrence());
+    let (n, Recurrence { kept, series, products, .. }) =
+        (system.coordinates(), system.recurrence());
     let (leading, terms) = (&leading[..kept + n], &mut terms[..2 * n + series]);
     let (known, next) = (&mut known[..3 + 2 * n + products.len()], &mut next[..series + n]);
     for i in 0..n {
@@ -226,6 +236,14 @@ const ORDERS: [(f64, f64); TERMS] = {
     }
     orders
 };
+
+/// How far a series reaches until its last two terms, given squared, grow to 1. Two, since symmetry
+/// can make every other one vanish.
+#[inline(always)]
+fn reach_of<T: Number>([before, last]: [T; 2], order: usize) -> T {
+    let powers = [-0.5 * ORDERS[order - 1].1, -0.5 * ORDERS[order].1];
+    T::from(SAFETY) * before.zip(last, |a, b| lesser(root(a, powers[0]), root(b, powers[1])))
+}
 
 /// A small power of a number, within 7 %: a float's bits are nearly its logarithm.
 #[inline(always)]

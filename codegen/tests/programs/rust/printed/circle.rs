@@ -418,6 +418,7 @@ impl eulagrange_runtime::System for Model<f64> {
         Some(eulagrange_runtime::Recurrence {
             kept: 5,
             series: 2,
+            sentinels: 0,
             products,
         })
     }
