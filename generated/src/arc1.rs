@@ -553,6 +553,7 @@ impl eulagrange_runtime::System for Model<f64> {
         Some(eulagrange_runtime::Recurrence {
             kept: 11,
             series: 7,
+            sentinels: 0,
             products,
         })
     }

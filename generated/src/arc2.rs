@@ -886,6 +886,7 @@ impl eulagrange_runtime::System for Model<f64> {
         Some(eulagrange_runtime::Recurrence {
             kept: 34,
             series: 16,
+            sentinels: 0,
             products,
         })
     }

@@ -1145,6 +1145,7 @@ impl eulagrange_runtime::System for Model<f64> {
         Some(eulagrange_runtime::Recurrence {
             kept: 63,
             series: 28,
+            sentinels: 0,
             products,
         })
     }

@@ -1267,64 +1267,71 @@ impl eulagrange_runtime::System for Model<f64> {
     #[inline(always)]
     fn recurrence(&self) -> Option<eulagrange_runtime::Recurrence<'_>> {
         let products = &[
-            [6, 7],
-            [6, 8],
-            [9, 10],
-            [9, 11],
             [12, 13],
             [12, 14],
+            [15, 16],
+            [15, 17],
+            [18, 19],
+            [18, 20],
             [3, 3],
-            [0, 15],
-            [0, 8],
-            [16, 16],
-            [17, 17],
-            [18, 18],
-            [19, 19],
-            [20, 20],
-            [21, 21],
+            [0, 21],
+            [0, 14],
             [22, 22],
             [23, 23],
             [24, 24],
-            [11, 25],
-            [26, 14],
-            [11, 14],
-            [26, 25],
+            [25, 25],
+            [26, 26],
+            [27, 27],
+            [28, 28],
+            [29, 29],
+            [30, 30],
+            [17, 31],
+            [32, 20],
+            [17, 20],
+            [32, 31],
             [4, 4],
             [5, 5],
-            [8, 26],
-            [15, 11],
-            [27, 28],
-            [29, 27],
-            [30, 31],
-            [25, 32],
-            [11, 11],
-            [26, 26],
+            [14, 32],
+            [21, 17],
+            [33, 34],
+            [35, 33],
+            [36, 37],
+            [31, 38],
+            [17, 17],
             [32, 32],
-            [30, 33],
-            [32, 34],
-            [35, 36],
-            [8, 8],
-            [25, 25],
-            [37, 38],
-            [15, 15],
-            [11, 31],
-            [14, 33],
-            [25, 34],
-            [39, 38],
-            [40, 41],
-            [42, 40],
+            [38, 38],
+            [36, 39],
+            [38, 40],
+            [41, 42],
+            [14, 14],
+            [31, 31],
             [43, 44],
-            [45, 43],
-            [8, 46],
-            [47, 48],
-            [49, 36],
-            [38, 50],
-            [25, 50],
-            [32, 51],
+            [21, 21],
+            [17, 37],
+            [20, 39],
+            [31, 40],
+            [45, 44],
+            [46, 47],
+            [48, 46],
+            [49, 50],
+            [51, 49],
+            [14, 52],
+            [53, 54],
+            [55, 42],
+            [44, 56],
+            [31, 56],
+            [38, 57],
+            [6, 58],
+            [7, 46],
+            [8, 59],
+            [9, 49],
+            [10, 60],
+            [11, 33],
         ];
         Some(eulagrange_runtime::Recurrence {
-            kept: 101,
-            series: 46,
+            kept: 104,
+            series: 55,
+            sentinels: 6,
             products,
         })
     }
@@ -2144,7 +2151,7 @@ impl<S: Real> Model<S> {
     }
 
     #[inline(always)]
-    fn leading_terms_at(&self, _t: S, x: &[S; NX]) -> [S; 104] {
+    fn leading_terms_at(&self, _t: S, x: &[S; NX]) -> [S; 107] {
         let zero = S::from_f64(0.0);
         let one = S::from_f64(1.0);
         let theta = x[0];
@@ -2168,75 +2175,78 @@ impl<S: Real> Model<S> {
         let v6 = self.c1 - v4 - v2;
         let v7 = v3 - v5;
         let v8 = v7.mul_add(v7, v6 * v6);
-        let v9 = S::select_eq(v8, zero, S::from_f64(1e-36), v8).sqrt();
-        let v10 = S::from_f64(0.5) / v9;
-        let v11 = v9 - self.L_0;
-        let v12 = v4 - self.c1 - v2;
-        let v13 = v3 + v5;
-        let v14 = v13.mul_add(v13, v12 * v12);
-        let v15 = S::select_eq(v14, zero, S::from_f64(1e-36), v14).sqrt();
-        let v16 = S::from_f64(0.5) / v15;
-        let v17 = self.L_0 - v15;
-        let v18 = self.rho.mul_add(sin_beta, -(self.R_a * sin_theta));
-        let v19 = self.rho.mul_add(cos_beta, -(self.R_a * cos_theta));
-        let v20 = v18.mul_add(v18, v19 * v19);
-        let v21 = S::select_eq(v20, zero, S::from_f64(1e-36), v20).sqrt();
-        let v22 = S::from_f64(0.5) / v21;
-        let v23 = one / v15;
-        let v24 = one / v9;
-        let v25 = cos_beta.mul_add(sin_alpha, -(sin_beta * cos_alpha));
-        let v26 = sin_beta.mul_add(sin_alpha, cos_beta * cos_alpha);
-        let v27 = beta_dot * beta_dot;
-        let v28 = alpha_dot * alpha_dot;
-        let v29 = v21 - self.s_0;
-        let v30 = self.c16 * cos_theta.mul_add(sin_beta, -(sin_theta * cos_beta));
-        let v31 = v29 * v30 / v21;
-        let v32 = self.c8 * v27;
-        let v33 = v25.mul_add(v32, self.c17 * sin_alpha);
-        let v34 = self.c19 * cos_alpha;
-        let v35 = self.c20 * v26;
-        let v36 = self.c21 * cos_alpha;
-        let v37 = v26.mul_add(-v36, self.c7.mul_add(cos_beta, self.c6));
-        let v38 = self.c22 * v26;
-        let v39 = self
+        let v9 = S::select_eq(v8, zero, S::from_f64(1e-36), v8);
+        let v10 = v9.sqrt();
+        let v11 = S::from_f64(0.5) / v10;
+        let v12 = v10 - self.L_0;
+        let v13 = v4 - self.c1 - v2;
+        let v14 = v3 + v5;
+        let v15 = v14.mul_add(v14, v13 * v13);
+        let v16 = S::select_eq(v15, zero, S::from_f64(1e-36), v15);
+        let v17 = v16.sqrt();
+        let v18 = S::from_f64(0.5) / v17;
+        let v19 = self.L_0 - v17;
+        let v20 = self.rho.mul_add(sin_beta, -(self.R_a * sin_theta));
+        let v21 = self.rho.mul_add(cos_beta, -(self.R_a * cos_theta));
+        let v22 = v20.mul_add(v20, v21 * v21);
+        let v23 = S::select_eq(v22, zero, S::from_f64(1e-36), v22);
+        let v24 = v23.sqrt();
+        let v25 = S::from_f64(0.5) / v24;
+        let v26 = one / v17;
+        let v27 = one / v10;
+        let v28 = cos_beta.mul_add(sin_alpha, -(sin_beta * cos_alpha));
+        let v29 = sin_beta.mul_add(sin_alpha, cos_beta * cos_alpha);
+        let v30 = beta_dot * beta_dot;
+        let v31 = alpha_dot * alpha_dot;
+        let v32 = v24 - self.s_0;
+        let v33 = self.c16 * cos_theta.mul_add(sin_beta, -(sin_theta * cos_beta));
+        let v34 = v32 * v33 / v24;
+        let v35 = self.c8 * v30;
+        let v36 = v28.mul_add(v35, self.c17 * sin_alpha);
+        let v37 = self.c19 * cos_alpha;
+        let v38 = self.c20 * v29;
+        let v39 = self.c21 * cos_alpha;
+        let v40 = v29.mul_add(-v39, self.c7.mul_add(cos_beta, self.c6));
+        let v41 = self.c22 * v29;
+        let v42 = self
             .c5
             .mul_add(sin_beta.mul_add(sin_beta, cos_beta * cos_beta), self.c4);
-        let v40 = v26.mul_add(-v38, v39);
-        let v41 = self.c23 * v28;
-        let v42 = self.c24 * v26;
-        let v43 = v33.mul_add(-v42, v25.mul_add(-v41, self.c3 * sin_beta)) + v31;
-        let v44 = one / v40;
-        let v45 = S::select_eq(v40, zero, S::from_f64(f64::NAN), v44);
-        let v46 = v37 * v45;
-        let v47 = self.c27.mul_add(cos_theta, -self.c26);
-        let v48 = self.c27 * sin_theta;
-        let v49 = self.c28 * cos_alpha;
-        let v50 = sin_theta.mul_add(v48, self.c25)
-            + cos_theta.mul_add(v47, -(cos_alpha * v49));
-        let v51 = v37.mul_add(-v46, v50);
-        let v52 = one / v51;
-        let v53 = self.c9 * theta;
-        let v54 = self.c14 * sin_theta;
-        let v55 = self.c13 * cos_theta;
-        let v56 = theta * cos_theta * self.c10;
-        let v57 = theta * sin_theta * self.c11;
-        let v58 = v55 + v56 - (self.c12 + v53 + v54 + v57);
-        let v59 = v55 - v56 + (v53 - self.c12 + v54 - v57);
-        let v60 = (theta_dot * theta_dot).mul_add(self.c30, self.c29);
-        let v61 = self.c15 * v27;
-        let v62 = self.c31 * v28;
-        let v63 = self.c32 * cos_alpha;
-        let v64 = v11 * v58 * v24;
-        let v65 = v17 * v59 * v23;
-        let v66 = v33
+        let v43 = v29.mul_add(-v41, v42);
+        let v44 = self.c23 * v31;
+        let v45 = self.c24 * v29;
+        let v46 = v36.mul_add(-v45, v28.mul_add(-v44, self.c3 * sin_beta)) + v34;
+        let v47 = one / v43;
+        let v48 = S::select_eq(v43, zero, S::from_f64(f64::NAN), v47);
+        let v49 = v40 * v48;
+        let v50 = self.c27.mul_add(cos_theta, -self.c26);
+        let v51 = self.c27 * sin_theta;
+        let v52 = self.c28 * cos_alpha;
+        let v53 = sin_theta.mul_add(v51, self.c25)
+            + cos_theta.mul_add(v50, -(cos_alpha * v52));
+        let v54 = v40.mul_add(-v49, v53);
+        let v55 = one / v54;
+        let v56 = self.c9 * theta;
+        let v57 = self.c14 * sin_theta;
+        let v58 = self.c13 * cos_theta;
+        let v59 = theta * cos_theta * self.c10;
+        let v60 = theta * sin_theta * self.c11;
+        let v61 = v58 + v59 - (self.c12 + v56 + v57 + v60);
+        let v62 = v58 - v59 + (v56 - self.c12 + v57 - v60);
+        let v63 = (theta_dot * theta_dot).mul_add(self.c30, self.c29);
+        let v64 = self.c15 * v30;
+        let v65 = self.c31 * v31;
+        let v66 = self.c32 * cos_alpha;
+        let v67 = v12 * v61 * v27;
+        let v68 = v19 * v62 * v26;
+        let v69 = v36
             .mul_add(
-                v63,
-                sin_theta.mul_add(v60, sin_beta.mul_add(v61, sin_alpha * v62)),
+                v66,
+                sin_theta.mul_add(v63, sin_beta.mul_add(v64, sin_alpha * v65)),
             );
-        let v67 = S::select_eq(v51, zero, S::from_f64(f64::NAN), v52);
-        let v68 = v67 * (v64 + v65 + v43.mul_add(-v46, v31 - v66));
-        let v69 = v43 * v45;
-        let v70 = v46.mul_add(-v68, v69);
+        let v70 = S::select_eq(v54, zero, S::from_f64(f64::NAN), v55);
+        let v71 = v70 * (v67 + v68 + v46.mul_add(-v49, v34 - v69));
+        let v72 = v46 * v48;
+        let v73 = v49.mul_add(-v71, v72);
         [
             theta,
             sin_theta,
@@ -2256,19 +2266,19 @@ impl<S: Real> Model<S> {
             v6 + v6,
             v7 + v7,
             v8,
-            v10,
             v11,
-            v12 + v12,
+            v12,
             v13 + v13,
-            v14,
-            v16,
-            v17,
-            v18 + v18,
-            v19 + v19,
-            v20,
+            v14 + v14,
+            v15,
+            v18,
+            v19,
+            v20 + v20,
+            v21 + v21,
             v22,
-            v23,
-            v24,
+            v25,
+            v26,
+            v27,
             self.c3,
             self.c5,
             self.c7,
@@ -2281,72 +2291,75 @@ impl<S: Real> Model<S> {
             beta_dot + beta_dot,
             self.c15,
             alpha_dot + alpha_dot,
-            v22 * self.c16,
-            v29 * self.c16,
-            v22 * v30,
-            one / v21,
-            v22 * v31,
+            v25 * self.c16,
+            v32 * self.c16,
+            v25 * v33,
+            one / v24,
+            v25 * v34,
             self.c17,
-            v32,
-            v25 * self.c8,
+            v35,
+            v28 * self.c8,
             self.c18,
             self.c20,
-            v35,
+            v38,
             self.c21,
-            v36,
-            v26 * self.c21,
+            v39,
+            v29 * self.c21,
             sin_beta + sin_beta,
             cos_beta + cos_beta,
             self.c22,
-            v26.mul_add(self.c22, v38),
+            v29.mul_add(self.c22, v41),
             self.c23,
-            v41,
-            v25 * self.c23,
-            self.c24,
-            v42,
-            v33 * self.c24,
             v44,
-            v46,
+            v28 * self.c23,
+            self.c24,
+            v45,
+            v36 * self.c24,
+            v47,
+            v49,
             self.c27,
-            sin_theta.mul_add(self.c27, v48),
+            sin_theta.mul_add(self.c27, v51),
             self.c28,
-            cos_alpha.mul_add(self.c28, v49),
-            v37 * v44,
-            cos_theta.mul_add(self.c27, v47),
-            v52,
+            cos_alpha.mul_add(self.c28, v52),
+            v40 * v47,
+            cos_theta.mul_add(self.c27, v50),
+            v55,
             self.c30,
-            v60,
-            v61,
+            v63,
+            v64,
             sin_beta * self.c15,
             self.c31,
-            v62,
+            v65,
             sin_alpha * self.c31,
             self.c32,
-            v63,
-            v33 * self.c32,
-            v43 * v44,
-            v10 * v58,
-            v10 * v64,
-            v16 * v59,
-            v16 * v65,
+            v66,
+            v36 * self.c32,
+            v46 * v47,
+            v11 * v61,
+            v11 * v67,
+            v18 * v62,
+            v18 * v68,
             sin_theta * self.c30,
-            v68,
-            v69,
-            v44 * v52,
-            v46 * v52,
-            v44 * v68,
-            self.c19 * v52,
-            v34 * v52,
-            self.c19 * v68,
-            self.c20 * v70,
-            v68,
-            -v70,
-            -(S::from_f64(2.0) * v35.mul_add(-v70, v34.mul_add(-v68, self.c18 * v33))),
+            v71,
+            v72,
+            v47 * v55,
+            v49 * v55,
+            v47 * v71,
+            self.c19 * v55,
+            v37 * v55,
+            self.c19 * v71,
+            self.c20 * v73,
+            one / v9,
+            one / v16,
+            one / v23,
+            v71,
+            -v73,
+            -(S::from_f64(2.0) * v38.mul_add(-v73, v37.mul_add(-v71, self.c18 * v36))),
         ]
     }
 
     #[inline(always)]
-    fn next_terms_at(&self, leading: &[S; 104], known: &[S; 63]) -> [S; 49] {
+    fn next_terms_at(&self, leading: &[S; 107], known: &[S; 69]) -> [S; 58] {
         let zero = S::from_f64(0.0);
         let v1 = known[3] * known[0];
         let sin_theta = leading[2].mul_add(v1, known[9]) * known[1];
@@ -2370,90 +2383,102 @@ impl<S: Real> Model<S> {
         let v15 = v11 - v13;
         let v16 = leading[15].mul_add(v14, known[18])
             + leading[16].mul_add(v15, known[19]);
-        let v17 = S::select_eq(leading[17], zero, zero, v16) - known[20];
-        let v18 = v9 + v12;
-        let v19 = v11 + v13;
-        let v20 = leading[20].mul_add(-v18, known[21])
-            + leading[21].mul_add(v19, known[22]);
-        let v21 = S::select_eq(leading[22], zero, zero, v20) - known[23];
-        let v22 = leading[12].mul_add(sin_beta, -(leading[9] * sin_theta));
-        let v23 = leading[9].mul_add(v2, -(leading[12] * v4));
-        let v24 = leading[25].mul_add(v22, known[24])
-            + leading[26].mul_add(v23, known[25]);
-        let v25 = S::select_eq(leading[27], zero, zero, v24) - known[26];
-        let v26 = leading[4].mul_add(sin_alpha, -leading[5].mul_add(v4, known[28]));
-        let v27 = v26
+        let v17 = S::select_eq(leading[17], zero, zero, v16);
+        let v18 = v17 - known[20];
+        let v19 = leading[18] * v18;
+        let v20 = v9 + v12;
+        let v21 = v11 + v13;
+        let v22 = leading[20].mul_add(-v20, known[21])
+            + leading[21].mul_add(v21, known[22]);
+        let v23 = S::select_eq(leading[22], zero, zero, v22);
+        let v24 = v23 - known[23];
+        let v25 = leading[23] * v24;
+        let v26 = leading[12].mul_add(sin_beta, -(leading[9] * sin_theta));
+        let v27 = leading[9].mul_add(v2, -(leading[12] * v4));
+        let v28 = leading[25].mul_add(v26, known[24])
+            + leading[26].mul_add(v27, known[25]);
+        let v29 = S::select_eq(leading[27], zero, zero, v28);
+        let v30 = v29 - known[26];
+        let v31 = leading[28] * v30;
+        let v32 = leading[4].mul_add(sin_alpha, -leading[5].mul_add(v4, known[28]));
+        let v33 = v32
             - leading[3].mul_add(-v6, leading[6].mul_add(sin_beta, -known[27]));
-        let v28 = leading[3].mul_add(sin_alpha, leading[5].mul_add(sin_beta, known[29]));
-        let v29 = leading[4].mul_add(-v6, leading[6].mul_add(-v4, known[30])) + v28;
-        let v30 = leading[40].mul_add(known[7], known[31]);
-        let v31 = leading[42].mul_add(known[8], known[32]);
-        let v32 = leading[1].mul_add(-v4, leading[4].mul_add(sin_theta, -known[33]));
-        let v33 = leading[2].mul_add(sin_beta, -leading[3].mul_add(v2, known[34])) - v32;
-        let v34 = leading[45]
-            .mul_add(v25, leading[44].mul_add(v33, leading[43] * known[35]));
-        let v35 = leading[46]
-            * (v34 - leading[47].mul_add(v25, leading[28] * known[36]));
-        let v36 = leading[49]
-            .mul_add(v27, leading[50].mul_add(v30, leading[34] * known[37]));
-        let v37 = leading[48].mul_add(sin_alpha, v36);
-        let v38 = leading[55]
-            .mul_add(v29, -leading[56].mul_add(v6, leading[54] * known[38]));
-        let v39 = leading[33].mul_add(v4, v38);
-        let v40 = leading[57].mul_add(sin_beta, known[39])
+        let v34 = leading[3].mul_add(sin_alpha, leading[5].mul_add(sin_beta, known[29]));
+        let v35 = leading[4].mul_add(-v6, leading[6].mul_add(-v4, known[30])) + v34;
+        let v36 = leading[40].mul_add(known[7], known[31]);
+        let v37 = leading[42].mul_add(known[8], known[32]);
+        let v38 = leading[1].mul_add(-v4, leading[4].mul_add(sin_theta, -known[33]));
+        let v39 = leading[2].mul_add(sin_beta, -leading[3].mul_add(v2, known[34])) - v38;
+        let v40 = leading[45]
+            .mul_add(v30, leading[44].mul_add(v39, leading[43] * known[35]));
+        let v41 = leading[46]
+            * (v40 - leading[47].mul_add(v30, leading[28] * known[36]));
+        let v42 = leading[49]
+            .mul_add(v33, leading[50].mul_add(v36, leading[34] * known[37]));
+        let v43 = leading[48].mul_add(sin_alpha, v42);
+        let v44 = leading[55]
+            .mul_add(v35, -leading[56].mul_add(v6, leading[54] * known[38]));
+        let v45 = leading[33].mul_add(v4, v44);
+        let v46 = leading[57].mul_add(sin_beta, known[39])
             + leading[58].mul_add(-v4, known[40]);
-        let v41 = leading[32]
-            .mul_add(v40, -leading[60].mul_add(v29, leading[59] * known[41]));
-        let v42 = leading[62]
-            .mul_add(v27, leading[63].mul_add(v31, leading[61] * known[42]));
-        let v43 = leading[65]
-            .mul_add(v37, leading[66].mul_add(v29, leading[64] * known[43]));
-        let v44 = leading[31].mul_add(sin_beta, -v42) - v43 + v35;
-        let v45 = leading[68].mul_add(v41, v39 + known[44]);
-        let v46 = leading[72].mul_add(-v6, leading[71] * known[46]);
-        let v47 = leading[70].mul_add(sin_theta, leading[69] * known[45]);
-        let v48 = leading[73]
-            .mul_add(-v45, leading[68].mul_add(-v39, leading[67] * known[47]));
-        let v49 = leading[74].mul_add(-v2, leading[69] * known[48]) - v46 + v47 - v48;
-        let v50 = leading[38] * v2;
-        let v51 = leading[36]
+        let v47 = leading[32]
+            .mul_add(v46, -leading[60].mul_add(v35, leading[59] * known[41]));
+        let v48 = leading[62]
+            .mul_add(v33, leading[63].mul_add(v37, leading[61] * known[42]));
+        let v49 = leading[65]
+            .mul_add(v43, leading[66].mul_add(v35, leading[64] * known[43]));
+        let v50 = leading[31].mul_add(sin_beta, -v48) - v49 + v41;
+        let v51 = leading[68].mul_add(v47, v45 + known[44]);
+        let v52 = leading[72].mul_add(-v6, leading[71] * known[46]);
+        let v53 = leading[70].mul_add(sin_theta, leading[69] * known[45]);
+        let v54 = leading[73]
+            .mul_add(-v51, leading[68].mul_add(-v45, leading[67] * known[47]));
+        let v55 = leading[74].mul_add(-v2, leading[69] * known[48]) - v52 + v53 - v54;
+        let v56 = leading[38] * v2;
+        let v57 = leading[36]
             * leading[0].mul_add(-v2, leading[2].mul_add(known[3], -known[16]));
-        let v52 = leading[37]
+        let v58 = leading[37]
             * leading[0].mul_add(sin_theta, leading[1].mul_add(known[3], known[17]));
-        let v53 = leading[39].mul_add(sin_theta, leading[35] * known[3]);
-        let v54 = v51 - v50 - (v52 + v53);
-        let v55 = v53 - v52 - (v50 + v51);
-        let v56 = leading[87]
-            .mul_add(v17, leading[19].mul_add(v54, leading[18] * known[53]));
-        let v57 = leading[30]
-            * (v56 - leading[88].mul_add(v17, leading[18] * known[54]));
-        let v58 = leading[89]
-            .mul_add(-v21, leading[24].mul_add(v55, -(leading[23] * known[55])));
-        let v59 = leading[29]
-            * (v58 - leading[90].mul_add(v21, leading[23] * known[56]));
-        let v60 = leading[81]
-            .mul_add(sin_alpha, leading[82].mul_add(v31, leading[80] * known[50]));
-        let v61 = leading[78]
-            .mul_add(sin_beta, leading[79].mul_add(v30, leading[41] * known[49])) + v60;
-        let v62 = leading[77]
-            .mul_add(sin_theta, leading[91].mul_add(v7, leading[76] * known[57])) + v61;
-        let v63 = v35
+        let v59 = leading[39].mul_add(sin_theta, leading[35] * known[3]);
+        let v60 = v57 - v56 - (v58 + v59);
+        let v61 = v59 - v58 - (v56 + v57);
+        let v62 = leading[87]
+            .mul_add(v18, leading[19].mul_add(v60, leading[18] * known[53]));
+        let v63 = leading[30]
+            * (v62 - leading[88].mul_add(v18, leading[18] * known[54]));
+        let v64 = leading[89]
+            .mul_add(-v24, leading[24].mul_add(v61, -(leading[23] * known[55])));
+        let v65 = leading[29]
+            * (v64 - leading[90].mul_add(v24, leading[23] * known[56]));
+        let v66 = leading[81]
+            .mul_add(sin_alpha, leading[82].mul_add(v37, leading[80] * known[50]));
+        let v67 = leading[78]
+            .mul_add(sin_beta, leading[79].mul_add(v36, leading[41] * known[49])) + v66;
+        let v68 = leading[77]
+            .mul_add(sin_theta, leading[91].mul_add(v7, leading[76] * known[57])) + v67;
+        let v69 = v41
             - (leading[84]
-                .mul_add(v37, -leading[85].mul_add(v6, leading[83] * known[51])) + v62);
-        let v64 = v63
+                .mul_add(v43, -leading[85].mul_add(v6, leading[83] * known[51])) + v68);
+        let v70 = v69
             - leading[68]
-                .mul_add(v44, -leading[86].mul_add(v45, leading[67] * known[52]));
-        let v65 = v57 + v59 + v64 - leading[92].mul_add(v49, known[58]);
-        let v66 = leading[75] * v65;
-        let v67 = leading[67] * (v44 - leading[93].mul_add(v41, known[59]));
-        let v68 = v67
+                .mul_add(v50, -leading[86].mul_add(v51, leading[67] * known[52]));
+        let v71 = v63 + v65 + v70 - leading[92].mul_add(v55, known[58]);
+        let v72 = leading[75] * v71;
+        let v73 = leading[67] * (v50 - leading[93].mul_add(v47, known[59]));
+        let v74 = v73
             - leading[95]
-                .mul_add(v65, -leading[96].mul_add(v45, leading[94] * known[60]));
-        let v69 = leading[98]
-            .mul_add(v65, -leading[99].mul_add(v6, leading[97] * known[61]));
-        let v70 = leading[53]
-            .mul_add(v68, leading[100].mul_add(v29, leading[52] * known[62]));
+                .mul_add(v71, -leading[96].mul_add(v51, leading[94] * known[60]));
+        let v75 = leading[98]
+            .mul_add(v71, -leading[99].mul_add(v6, leading[97] * known[61]));
+        let v76 = leading[53]
+            .mul_add(v74, leading[100].mul_add(v35, leading[52] * known[62]));
         [
+            -(leading[101] * (v17 + known[63])),
+            -(leading[30] * leading[18].mul_add(known[64], v19)),
+            -(leading[102] * (v23 + known[65])),
+            -(leading[29] * leading[23].mul_add(known[66], v25)),
+            -(leading[103] * (v29 + known[67])),
+            -(leading[46] * leading[28].mul_add(known[68], v31)),
             v1,
             -v2,
             sin_theta,
@@ -2466,43 +2491,46 @@ impl<S: Real> Model<S> {
             v2,
             v14,
             v15,
-            leading[18] * v17,
-            v18,
             v19,
-            leading[23] * v21,
-            v22,
-            v23,
-            leading[28] * v25,
+            v20,
+            v21,
+            v25,
+            v26,
+            v27,
+            v31,
             v6,
             v4,
-            v25,
-            v33,
-            v35,
-            v27,
             v30,
-            v29,
-            v31,
-            v37,
-            -(leading[67] * v45),
-            v41,
             v39,
+            v41,
+            v33,
+            v36,
+            v35,
+            v37,
+            v43,
+            -(leading[67] * v51),
+            v47,
             v45,
-            v44,
-            v17,
-            v54,
-            v57,
-            v21,
-            v55,
-            v59,
-            v7,
-            v66,
-            v49,
-            v67,
+            v51,
+            v50,
+            v18,
+            v60,
+            v63,
+            v24,
+            v61,
             v65,
-            v68,
-            v66,
-            -v68,
-            -(S::from_f64(2.0) * (leading[51].mul_add(v37, -v69) - v70)),
+            v7,
+            v72,
+            v55,
+            v73,
+            v71,
+            v74,
+            v17,
+            v23,
+            v29,
+            v72,
+            -v74,
+            -(S::from_f64(2.0) * (leading[51].mul_add(v43, -v75) - v76)),
         ]
     }
 }

@@ -684,6 +684,7 @@ impl eulagrange_runtime::System for Model<f64> {
         Some(eulagrange_runtime::Recurrence {
             kept: 18,
             series: 9,
+            sentinels: 0,
             products,
         })
     }

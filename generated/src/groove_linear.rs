@@ -522,6 +522,7 @@ impl eulagrange_runtime::System for Model<f64> {
         Some(eulagrange_runtime::Recurrence {
             kept: 2,
             series: 0,
+            sentinels: 0,
             products,
         })
     }

@@ -624,6 +624,7 @@ impl eulagrange_runtime::System for Model<f64> {
         Some(eulagrange_runtime::Recurrence {
             kept: 12,
             series: 6,
+            sentinels: 0,
             products,
         })
     }

@@ -42,9 +42,15 @@ fn what_begins_and_ends_within_a_step_is_not_passed_over() {
     let run = simulate([1.0, 0.0], &format!("-x + exp(-((t - 5)/{width})^2)"), "--until 8");
     assert_close(&[run.exits(0).csv().last("x")], &[until.cos() + kick], 1e-10);
 
+    // One of π·w/(4·sin(π/8)), short enough to count as a blow.
+    let kick = PI * width / (4.0 * (PI / 8.0).sin()) * (until - 5.0).sin();
+    let run = simulate([1.0, 0.0], &format!("-x + 1/(1 + ((t - 5)/{width})^8)"), "--until 8");
+    assert_close(&[run.exits(0).csv().last("x")], &[until.cos() + kick], 1e-8);
+
     // Stops that the swing barely touches, against the same with a switch.
     for (smoothed, sharp) in [
         ("5*(1 - tanh((x + 0.999)/1e-7))", "5*(1 - sign(x + 0.999))"),
+        ("5 - 10/pi*atan((x + 0.999)/1e-13)", "5*(1 - sign(x + 0.999))"),
         ("50*(sqrt((x + 0.999)^2 + side) - x - 0.999)", "-100*min(x + 0.999, 0)"),
     ] {
         let [found, expected] = [smoothed, sharp].map(|stop| {

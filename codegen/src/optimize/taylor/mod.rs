@@ -35,9 +35,10 @@ pub fn add_recurrence(program: &mut Program) {
     let starts: Vec<_> = accelerations.iter().map(|series| series.start).collect();
     let terms: Vec<_> = accelerations.iter().map(|series| expansion.value(series.term)).collect();
 
-    let sums = live_sums(&expansion, &[&terms[..], &expansion.sentinels].concat());
+    let sentinels = expansion.sentinels();
+    let sums = live_sums(&expansion, &[&terms[..], &sentinels].concat());
     let mut series: Vec<_> = (0..2 * n).map(|i| expansion.state(i).value).collect();
-    series.extend(&expansion.sentinels);
+    series.extend(&sentinels);
     let mut places: FxHashMap<_, _> = series.iter().copied().zip(0..).collect();
     let mut place = |term| {
         *places.entry(term).or_insert_with(|| {
@@ -52,7 +53,7 @@ pub fn add_recurrence(program: &mut Program) {
     let scheduler = Scheduler::new(&expansion.pool, &names, &[&results], Source::Leading);
     let next = close_gaps(scheduler.routine(&results), &sums, Expansion::first_sum(2 * n));
     let leading = scheduler.setup(&starts);
-    let (kept, sentinels) = (leading.results.len() - n, expansion.sentinels.len());
+    let (kept, sentinels) = (leading.results.len() - n, sentinels.len());
     program.recurrence = Some(Recurrence { kept, series: own, sentinels, products });
     for (role, tape) in [(Role::LeadingTerms, leading), (Role::NextTerms, next)] {
         program.routines.insert(role, Routine { tape, layout: Layout::List });

@@ -3,7 +3,9 @@
 //! With D = t·d/dt, which multiplies the k-th term by k, every function obeys Dw = g·Da for some g
 //! that is arithmetic on its argument and itself. So all rest on products and quotients.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
 
 use crate::optimize::pool::{Pool, Signed};
 use crate::program::{Comparison, Function, Op, Source, Tape, Value};
@@ -30,9 +32,8 @@ pub struct Expansion {
     pub pool: Pool,
     /// The terms of the two factors of each inner sum, by its index in [`Source::Known`].
     pub sums: FxHashMap<u32, [Value; 2]>,
-    /// The terms of the [sentinels](Self::watch).
-    pub sentinels: Vec<Value>,
-    watched: FxHashSet<Value>,
+    /// The values that get [sentinels](Self::sentinels), by their starts.
+    watched: BTreeMap<Value, Series>,
     next_sum: u32,
     shared_sums: FxHashMap<[Value; 2], Value>,
     /// The sine and cosine of an argument, or their hyperbolic twins.
@@ -46,8 +47,7 @@ impl Expansion {
         Self {
             pool: Pool::new(&[Source::Constant, Source::Time, Source::State]),
             sums: FxHashMap::default(),
-            sentinels: Vec::new(),
-            watched: FxHashSet::default(),
+            watched: BTreeMap::new(),
             next_sum: Self::first_sum(states),
             shared_sums: FxHashMap::default(),
             waves: FxHashMap::default(),
@@ -100,6 +100,7 @@ impl Expansion {
                 if of(a).term.is_none() {
                     self.reciprocals.insert(start, (of(a).start, of(b)));
                 }
+                self.watch(of(b));
                 self.quotient(start, (one, of(a).term), of(b))
             }
             Op::Pow(a, b) => self.power(start, of(a), of(b)),
@@ -119,6 +120,8 @@ impl Expansion {
         if self.pool.as_number(then.start).is_some_and(f64::is_nan) {
             if let Some(&reciprocal) = self.reciprocals.get(&otherwise.start) {
                 self.reciprocals.insert(start, reciprocal);
+                // An inertia is no pulse: its poles show in the motion's own terms.
+                self.watched.remove(&reciprocal.1.start);
             }
             return otherwise.term;
         }
@@ -166,7 +169,7 @@ impl Expansion {
         use Function::*;
         let (one, rate) = (self.constant(1.0), self.rate(a));
         match function {
-            Exp | Sinh | Cosh | Tanh => self.watch_exponent(a),
+            Exp | Sinh | Cosh | Tanh | Atan => self.watch_argument(a),
             Sqrt => self.watch(a),
             _ => {}
         }
@@ -249,24 +252,30 @@ impl Expansion {
         let size = self.pool.push(Op::Call(Function::Abs, start));
         let exponent = self.pool.push(Op::Call(Function::Ln, size));
         let exponent = Series { start: exponent, term: self.times(PER_ORDER, term) };
-        self.watch_exponent(exponent);
+        self.watch_argument(exponent);
         self.grow(Series { term, ..a_rate }, start, |_, term| term)
     }
 
-    /// Adds a sentinel: a series that starts at 1, and has a pole where `a` vanishes. The terms of
-    /// `sqrt(x^2)` say nothing of its kink, but those of its sentinel keep a step short of it.
-    fn watch(&mut self, a: Series) {
-        let one = self.number(1.0);
-        if a.term.is_some() && self.watched.insert(a.start) {
+    /// The terms of the sentinels: series that start at 1, and have a pole where a watched value
+    /// vanishes. Those of `sqrt(x^2)` say nothing of its kink, but its sentinel's keep a step short.
+    pub fn sentinels(&mut self) -> Vec<Value> {
+        let (one, watched) = (self.number(1.0), std::mem::take(&mut self.watched));
+        let sentinel = |a| {
             let term = self.quotient(one.value, (one, None), a);
-            let term = self.value(term);
-            self.sentinels.push(term);
+            self.value(term)
+        };
+        watched.into_values().map(sentinel).collect()
+    }
+
+    fn watch(&mut self, a: Series) {
+        if a.term.is_some() {
+            self.watched.insert(a.start, a);
         }
     }
 
-    /// Far from 0, an exponential's argument leaves it flat to the last digit, as in the tail of a
+    /// Far from 0, an argument may leave a function flat to the last digit, as in the tail of a
     /// pulse or a smoothed step.
-    fn watch_exponent(&mut self, a: Series) {
+    fn watch_argument(&mut self, a: Series) {
         let (one, square) = (self.constant(1.0), self.square(a));
         let distance = self.binary(Op::Add, one, square);
         self.watch(distance);
