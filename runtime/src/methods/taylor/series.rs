@@ -175,7 +175,16 @@ fn recur<T: Number>(
     for k in 1..order {
         let (few, rest) = products.as_chunks::<4>();
         let (few_sums, rest_sums) = known[3 + 2 * n..].as_chunks_mut::<4>();
-        for (sums, products) in few_sums.iter_mut().zip(few) {
+        // Written out, the first groups have constant factors in generated code, and share loads.
+        macro_rules! groups {
+            ($($group:literal)*) => {$(
+                if let Some(products) = few.get($group) {
+                    few_sums[$group] = inner_sums(terms, products, k);
+                }
+            )*};
+        }
+        groups!(0 1 2 3);
+        for (sums, products) in few_sums.iter_mut().zip(few).skip(4) {
             *sums = inner_sums(terms, products, k);
         }
         for (sum, &product) in rest_sums.iter_mut().zip(rest) {
