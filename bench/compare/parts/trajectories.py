@@ -12,7 +12,7 @@ from ..peers import integrators as peers
 from ..report import at_least, figure, table
 from ..timing import best_of
 
-ROUNDS = 7
+ROUNDS = 25
 # Five to a decade, from 1e-7 to below the last digit.
 TOLERANCES = [10 ** (-i / 5) for i in range(35, 81)]
 

@@ -31,7 +31,7 @@ pub struct Integration {
 enum Name {
     /// Order 8, with adaptive steps
     Dop853,
-    /// Taylor series, with adaptive steps: the fastest for small, smooth models
+    /// Taylor series, with adaptive steps: for small, smooth models at tight tolerances
     Taylor,
     /// The classical Runge–Kutta method, with a fixed step
     Rk4,

@@ -25,6 +25,21 @@ fn rust_compiles_alone_with_the_settings_as_defaults() {
 }
 
 #[test]
+fn rust_has_a_recurrence_only_on_demand() {
+    let folder = Folder::new();
+    let has = |option: &str| {
+        let source =
+            folder.run(&format!("generate spring.mech --target rust {option}")).exits(0).stdout;
+        ["impl eulagrange_runtime::System", "fn next_terms("].map(|item| source.contains(item))
+    };
+    assert_eq!(
+        ["", "--system", "--taylor"].map(has),
+        [[false, false], [true, false], [true, true]]
+    );
+    folder.run("generate spring.mech --target python --taylor").refuses("for --target rust");
+}
+
+#[test]
 fn c_is_two_files_with_the_name_of_either() {
     let folder = Folder::with("groove.mech");
     folder.run("generate groove.mech --target c --out cylinder.h").exits(0);
