@@ -32,7 +32,10 @@ def batch(taylor: bool) -> Integrator:
 
 
 def simulate(model: str, step: float, until: float) -> tuple[float, float]:
-    """The seconds that an audited run of `rk4` takes, and its first coordinate at the end."""
+    """The seconds that an audited run takes, and its first coordinate at the end.
+
+    A step of 0 stands for the default method.
+    """
     function = library()[f"simulate_{model}"]
     function.restype = ctypes.c_double
     begin = time.perf_counter()

@@ -4,7 +4,6 @@ use crate::{Row, System};
 
 /// `x'` as a function of `(t, x)`. Unlike a closure's, its call can be forced inline.
 pub trait Rates<T> {
-    fn coordinates(&self) -> usize;
     fn rates(&mut self, t: T, x: &[T], rates: &mut [T]);
 }
 
@@ -78,11 +77,6 @@ impl<'a, S: System + ?Sized> Motion<'a, S> {
 }
 
 impl<S: System + ?Sized> Rates<f64> for Motion<'_, S> {
-    #[inline(always)]
-    fn coordinates(&self) -> usize {
-        self.system.coordinates()
-    }
-
     #[inline(always)]
     fn rates(&mut self, t: f64, x: &[f64], rates: &mut [f64]) {
         let system = self.system;

@@ -9,35 +9,38 @@ from ..process import Cost, run
 from ..report import at_most, figure, table
 from ..timing import best_of
 
-MODELS = ["groove", "arc4"]
-STEP, STEPS, ROUNDS = 1e-6, 2_000_000, 5
-TARGET, AGREEMENT = 1.5, 1e-9
+MODELS = ["wheel", "groove", "arc4"]
+# Each method with its step, if that is fixed, and an end time.
+METHODS = [("dop853", 0.0, 10_000.0), ("rk4", 1e-6, 2.0)]
+ROUNDS, TARGET, AGREEMENT = 7, 1.5, 1e-9
 
 
-def simulate(binary: Path, model: str, steps: int) -> Cost:
-    options = f"--method rk4 --step {STEP} --until {steps * STEP} --every 1000"
+def simulate(binary: Path, model: str, method: str, step: float, until: float) -> Cost:
+    options = f"--method {method} --until {until} --every {until}" + f" --step {step}" * (step > 0)
     return run([binary, "simulate", BENCH.parent / "models" / f"{model}.mech", *options.split()])
 
 
-def step_row(binary: Path, model: str) -> list[str]:
-    generated = partial(runtime.simulate, model, STEP, STEPS * STEP)
-    _, expected = generated()
-    actual = float(simulate(binary, model, STEPS).output.splitlines()[-1].split(",")[1])
+def row(binary: Path, model: str, method: str, step: float, until: float) -> list[str]:
+    generated = partial(runtime.simulate, model, step)
+    command = partial(simulate, binary, model, method, step)
+    # Over a short time, since rounding grows without bound in a chaotic motion.
+    _, expected = generated(2.0)
+    actual = float(command(2.0).output.splitlines()[-1].split(",")[1])
     if not abs(actual - expected) <= AGREEMENT:
         raise SystemExit(f"{model} ends at {actual} by the command line and {expected} in Rust")
     rust, whole, start_up = best_of(
         ROUNDS,
         [
-            lambda: generated()[0],
-            lambda: simulate(binary, model, STEPS).seconds,
-            lambda: simulate(binary, model, 1).seconds,
+            lambda: generated(until)[0],
+            lambda: command(until).seconds,
+            lambda: command(1e-6).seconds,
         ],
     )
     jit = whole - start_up
-    times = [figure(1e9 * seconds / STEPS) for seconds in (rust, jit)]
     return [
         model,
-        *times,
+        method,
+        *(figure(1e3 * seconds) for seconds in (rust, jit)),
         f"{jit / rust:.2f}×",
         at_most(jit / rust, TARGET, "×"),
         figure(1e3 * start_up),
@@ -46,10 +49,10 @@ def step_row(binary: Path, model: str) -> list[str]:
 
 def report(binary: Path) -> None:
     table(
-        "Whole steps of the command line against generated Rust",
-        f"{STEPS:,} steps of `rk4` on the bundled models, with requirements and the audit on both"
-        f" sides. Best of {ROUNDS} interleaved rounds; a run of one step gives the start-up, which"
-        " is taken off.",
-        ["Model", "Rust, ns a step", "`simulate`, ns a step", "Ratio", "Target", "Start-up, ms"],
-        [step_row(binary, model) for model in MODELS],
+        "The command line against generated Rust",
+        "10,000 s by the default method, and 2,000,000 steps of `rk4`, with requirements and the"
+        f" audit on both sides. Best of {ROUNDS} interleaved rounds; a run of a microsecond gives"
+        " the start-up, which is taken off.",
+        ["Model", "Method", "Rust, ms", "`simulate`, ms", "Ratio", "Target", "Start-up, ms"],
+        [row(binary, model, *method) for method in METHODS for model in MODELS],
     )

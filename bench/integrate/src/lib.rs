@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::slice;
 
-use eulagrange_generated::{arc4, groove};
+use eulagrange_generated::{arc4, groove, wheel};
 use eulagrange_runtime::{
     Batched, LANES, Lanes, Method, Recurrence, Report, Rows, Simulation, System,
 };
@@ -115,18 +115,20 @@ unsafe extern "C" fn groove_batch(
     }
 }
 
-/// The run that `eulagrange simulate --method rk4` makes, and its first coordinate at the end.
+/// The run that `eulagrange simulate` makes, by `rk4` with a step or else by default, and its first
+/// coordinate at the end.
 fn simulate(system: &impl System, step: f64, until: f64) -> f64 {
-    let simulation = Simulation::until(until).method(Method::Rk4 { step });
-    end(simulation.rows(Rows::Every(1000.0)).audit(true).run(black_box(system), &mut ()))[0]
+    let method = if step > 0.0 { Method::Rk4 { step } } else { Method::default() };
+    let simulation = Simulation::until(until).method(method).rows(Rows::Every(until));
+    end(simulation.audit(true).run(black_box(system), &mut ()))[0]
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn simulate_groove(step: f64, until: f64) -> f64 {
-    simulate(&Groove::new().0, step, until)
+macro_rules! simulations {
+    ($($function:ident: $model:ident),*) => {$(
+        #[unsafe(no_mangle)]
+        extern "C" fn $function(step: f64, until: f64) -> f64 {
+            simulate(&$model::Model::new(&$model::Params::default()), step, until)
+        }
+    )*};
 }
-
-#[unsafe(no_mangle)]
-extern "C" fn simulate_arc4(step: f64, until: f64) -> f64 {
-    simulate(&arc4::Model::new(&arc4::Params::default()), step, until)
-}
+simulations!(simulate_wheel: wheel, simulate_groove: groove, simulate_arc4: arc4);

@@ -20,6 +20,8 @@ pub struct Mechanism<'a> {
     pub t: f64,
     pub x: Vec<f64>,
     pub(super) inputs: usize,
+    /// Their defaults, if those never change.
+    pub(super) steady_inputs: Option<Vec<f64>>,
     /// The start before assembly, and which of its entries may move.
     stated: Vec<f64>,
     free: Vec<bool>,
@@ -33,7 +35,11 @@ impl<'a> Mechanism<'a> {
         let free = runnable.program().free.iter().zip(given);
         let free = free.map(|(&free, given)| free && given.is_nan()).collect();
         let inputs = runnable.machine.size(Role::DefaultInputs);
-        Self { runnable, instance, t, stated: x.clone(), x, inputs, free }
+        let defaults = &runnable.program().routines[&Role::DefaultInputs].tape.ops;
+        let varies = |op: &Op| matches!(op, Op::Read(Source::Time | Source::State, _));
+        let steady_inputs = (!defaults.iter().any(varies))
+            .then(|| instance.evaluate(Role::DefaultInputs, Arguments::default()));
+        Self { runnable, instance, t, stated: x.clone(), x, inputs, steady_inputs, free }
     }
 
     pub fn program(&self) -> &'a Program {

@@ -47,6 +47,7 @@ impl Mechanism<'_> {
         }
     }
 
+    #[inline(always)]
     fn scalar(&self, role: Role, t: f64, x: &[f64], u: &[f64]) -> Option<f64> {
         let mut out = [0.0];
         self.call(role, t, x, u, &mut out);
@@ -84,8 +85,14 @@ impl System for Mechanism<'_> {
         self.inputs
     }
 
+    #[inline(always)]
     fn default_inputs(&self, t: f64, x: &[f64], u: &mut [f64]) {
-        self.call(Role::DefaultInputs, t, x, &[], u);
+        match (self.steady_inputs.as_deref(), u) {
+            // A copy of unknown length would be a call too.
+            (Some(&[steady]), [u]) => *u = steady,
+            (Some(steady), u) => u.copy_from_slice(steady),
+            (None, u) => self.call(Role::DefaultInputs, t, x, &[], u),
+        }
     }
 
     fn feedback(&self, t: f64, x: &[f64], jacobian: &mut [f64]) {

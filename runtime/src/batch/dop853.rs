@@ -69,10 +69,10 @@ impl LaneStepper for Dop853 {
             return step.hermite_of(pick, t, x);
         }
         if !self.dense.is_ready() {
-            let (dense, k) = (&mut self.dense, &mut self.k);
+            let (dense, k, n) = (&mut self.dense, &mut self.k, 2 * packed.system.coordinates());
             packed.simd.vectorize(
                 #[inline(always)]
-                || dense.prepare(packed, step, k),
+                || dense.prepare(packed, step, k, n),
             );
         }
         self.dense.state_at(step, pick, t, x);

@@ -30,11 +30,6 @@ impl<S: Batched> WithSimd for Evaluation<'_, S> {
 
 impl<S: Batched, V: Simd> Rates<Lanes> for Packed<'_, S, V> {
     #[inline(always)]
-    fn coordinates(&self) -> usize {
-        self.system.coordinates()
-    }
-
-    #[inline(always)]
     fn rates(&mut self, t: Lanes, x: &[Lanes], rates: &mut [Lanes]) {
         self.simd.vectorize(Evaluation::<S>(&self.pack, t, x, rates));
     }

@@ -123,7 +123,7 @@ impl Step {
 
     /// The state at `t` on the quintics that have the coordinates, velocities and accelerations of
     /// both ends.
-    #[inline]
+    #[inline(always)]
     pub fn hermite(&self, t: f64, x: &mut [f64]) {
         self.hermite_of(|&only| only, t, x);
     }

@@ -3,6 +3,8 @@
 //! A stage's velocities are sums of earlier accelerations, so its coordinates are too, and they do not
 //! need the newest. The processor can then start on a stage's sines before the last stage is done.
 
+use std::sync::atomic::{Ordering, compiler_fence};
+
 use super::Number;
 
 /// The most stages that a method may have.
@@ -80,6 +82,13 @@ impl Weights {
         for (i, j) in (0..half).zip(half..n) {
             let coasted = (h * T::from(node)).times_plus(x0[j], x0[i]);
             x[i] = self.of_coordinates.onto(coasted, h * h, k, n, j);
+        }
+        // This emits nothing. It keeps the last coordinate out of a vector with the first velocity,
+        // where it would wait for the newest stage after all.
+        if half % 2 == 1 {
+            compiler_fence(Ordering::SeqCst);
+        }
+        for j in half..n {
             x[j] = self.of_velocities.onto(x0[j], h, k, n, j);
         }
     }

@@ -5,11 +5,11 @@ use std::f64::consts::{FRAC_2_PI, FRAC_PI_4};
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::types::{F64X2, I64X2};
-use cranelift_codegen::ir::{InstBuilder, MemFlagsData, Type, Value};
+use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
 
 use super::lower::call;
 use crate::targets::rust::sin_cos::{
-    self as kernel, COSINE, MAX_CANCELLATION, QUARTER_TURN, ROUND, SINE,
+    self as kernel, COSINE, MAX_CANCELLATION, QUARTER_TURN, ROUND, SINE, UPRIGHT,
 };
 
 /// The vectors of the sines and of the cosines of one or two angles, or of a vector of them.
@@ -19,16 +19,14 @@ pub fn sin_cos(code: &mut FuncCursor, pointer: Type, angles: &[Value]) -> [Value
     let [careful, done] = [(); 2].map(|()| code.func.dfg.make_block());
     // Neighbouring runs are alike, but two angles of one are seldom both small.
     if angles.len() == 1 {
-        let [small, large] = [(); 2].map(|()| code.func.dfg.make_block());
-        let limit = Vectors(code).constant(F64X2, FRAC_PI_4.to_bits());
         let size = code.ins().fabs(vector);
-        let is_small = code.ins().fcmp(FloatCC::LessThan, size, limit);
-        let is_small = code.ins().vall_true(is_small);
-        code.ins().brif(is_small, small, &[], large, &[]);
-        code.insert_block(small);
-        let pair = Vectors(code).near_zero(vector);
-        code.ins().jump(done, &pair.map(Into::into));
-        code.insert_block(large);
+        let is_small = Vectors(code).below(size, FRAC_PI_4);
+        shortcut(code, is_small, done, |vectors| vectors.near_zero(vector));
+        let (rest, is_upright) = Vectors(code).short_of_right_angle(size);
+        shortcut(code, is_upright, done, |vectors| {
+            let [cos, sin] = vectors.near_zero(rest);
+            [vectors.with_sign_of(vector, sin), cos]
+        });
     }
     let ([sines, cosines], accurate) = Vectors(code).by_quadrant(vector);
     let all_accurate = code.ins().vall_true(accurate);
@@ -50,6 +48,22 @@ pub fn sin_cos(code: &mut FuncCursor, pointer: Type, angles: &[Value]) -> [Value
 
     code.insert_block(done);
     [(); 2].map(|()| code.func.dfg.append_block_param(done, F64X2))
+}
+
+/// Goes to `done` with this pair if the condition holds in both lanes, and else goes on.
+fn shortcut(
+    code: &mut FuncCursor,
+    condition: Value,
+    done: Block,
+    pair: impl FnOnce(&mut Vectors) -> [Value; 2],
+) {
+    let [short, long] = [(); 2].map(|()| code.func.dfg.make_block());
+    let holds = code.ins().vall_true(condition);
+    code.ins().brif(holds, short, &[], long, &[]);
+    code.insert_block(short);
+    let pair = pair(&mut Vectors(code));
+    code.ins().jump(done, &pair.map(Into::into));
+    code.insert_block(long);
 }
 
 pub fn pack(code: &mut FuncCursor, lanes: &[Value]) -> Value {
@@ -98,6 +112,27 @@ impl Vectors<'_, '_> {
         let (angle, rest) = (self.0.ins().fabs(angle), self.0.ins().fabs(rest));
         let limit = self.times(MAX_CANCELLATION, rest);
         (pair, self.0.ins().fcmp(FloatCC::LessThanOrEqual, angle, limit))
+    }
+
+    /// What an angle of this size lacks of π/2, and whether that is within the short path's range.
+    fn short_of_right_angle(&mut self, size: Value) -> (Value, Value) {
+        let [high, low] = QUARTER_TURN.map(|part| self.constant(F64X2, part.to_bits()));
+        let rest = self.0.ins().fsub(high, size);
+        let rest = self.0.ins().fadd(rest, low);
+        let distance = self.0.ins().fabs(rest);
+        let [too_near, near] = UPRIGHT.map(|limit| self.below(distance, limit));
+        (rest, self.0.ins().band_not(near, too_near))
+    }
+
+    fn below(&mut self, x: Value, limit: f64) -> Value {
+        let limit = self.constant(F64X2, limit.to_bits());
+        self.0.ins().fcmp(FloatCC::LessThan, x, limit)
+    }
+
+    fn with_sign_of(&mut self, signed: Value, positive: Value) -> Value {
+        let mask = self.constant(F64X2, 1 << 63);
+        let sign = self.0.ins().band(signed, mask);
+        self.0.ins().bor(positive, sign)
     }
 
     fn near_zero(&mut self, r: Value) -> [Value; 2] {

@@ -29,12 +29,11 @@ impl<T: Number> Dense<T> {
         self.is_ready
     }
 
-    /// `k` holds the stages of `step`, and has room for all 16.
+    /// `k` holds the stages of `step`, and has room for all 16 of `n` numbers each.
     #[inline(always)]
-    pub fn prepare(&mut self, motion: &mut impl Rates<T>, step: &Step<T>, k: &mut [T]) {
-        let n = 2 * motion.coordinates();
+    pub fn prepare(&mut self, motion: &mut impl Rates<T>, step: &Step<T>, k: &mut [T], n: usize) {
         let (h, x0, k) = (step.t1 - step.t0, &step.x0[..n], &mut k[..16 * n]);
-        k[END * n..][..n].copy_from_slice(&step.rates1);
+        k[END * n..][..n].copy_from_slice(&step.rates1[..n]);
         stage::<13, T>(motion, (step.t0, h), x0, k, &mut self.x);
         stage::<14, T>(motion, (step.t0, h), x0, k, &mut self.x);
         stage::<15, T>(motion, (step.t0, h), x0, k, &mut self.x);

@@ -84,6 +84,17 @@ fn trial<S: System + ?Sized>(
     })
 }
 
+/// Out of the way of the many samples that follow it.
+#[inline(never)]
+fn prepare<S: System + ?Sized>(
+    dense: &mut Dense<f64>,
+    motion: &mut Motion<S>,
+    step: &Step,
+    k: &mut [f64],
+) {
+    unrolled!(motion.system, |n| { dense.prepare(motion, step, k, n) })
+}
+
 impl<S: System + ?Sized> Stepper for Dop853<'_, S> {
     fn attempt(&mut self, step: &mut Step, limit: f64) -> Attempt {
         step.t1 = self.control.end(step.t0, limit);
@@ -105,12 +116,18 @@ impl<S: System + ?Sized> Stepper for Dop853<'_, S> {
         }
     }
 
+    fn sketch(&mut self, step: &Step, t: f64, x: &mut [f64]) {
+        unrolled!(self.motion.system, |n| { step.hermite(t, &mut x[..n]) })
+    }
+
     fn interpolate(&mut self, step: &Step, t: f64, x: &mut [f64]) {
         if !self.dense.is_ready() {
-            self.dense.prepare(&mut self.motion, step, &mut self.k);
+            prepare(&mut self.dense, &mut self.motion, step, &mut self.k);
             self.evaluations += 3;
         }
-        self.dense.state_at(step, |&only| only, t, x);
+        unrolled!(self.motion.system, |n| {
+            self.dense.state_at(step, |&only| only, t, &mut x[..n])
+        })
     }
 
     fn evaluations(&self) -> u64 {
