@@ -11,8 +11,8 @@ from ..timing import best_of
 
 MODELS = ["wheel", "groove", "arc4"]
 # Each method with its step, if that is fixed, and an end time.
-METHODS = [("dop853", 0.0, 10_000.0), ("rk4", 1e-6, 2.0)]
-ROUNDS, TARGET, AGREEMENT = 7, 1.5, 1e-9
+METHODS = [("dop853", 0.0, 10_000.0), ("rk4", 1e-6, 0.5)]
+ROUNDS, TARGET, AGREEMENT = 21, 1.5, 1e-9
 
 
 def simulate(binary: Path, model: str, method: str, step: float, until: float) -> Cost:
@@ -50,7 +50,7 @@ def row(binary: Path, model: str, method: str, step: float, until: float) -> lis
 def report(binary: Path) -> None:
     table(
         "The command line against generated Rust",
-        "10,000 s by the default method, and 2,000,000 steps of `rk4`, with requirements and the"
+        "10,000 s by the default method, and 500,000 steps of `rk4`, with requirements and the"
         f" audit on both sides. Best of {ROUNDS} interleaved rounds; a run of a microsecond gives"
         " the start-up, which is taken off.",
         ["Model", "Method", "Rust, ms", "`simulate`, ms", "Ratio", "Target", "Start-up, ms"],

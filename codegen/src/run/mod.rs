@@ -175,7 +175,7 @@ impl Instance {
     pub fn call_with(&self, role: Role, [a, b, c]: [&[f64]; 3], out: &mut [f64]) {
         #[cfg(feature = "jit")]
         if let Some(code) = self.machine.compiled.ready(role)
-            && code.run_once([&self.constants, a, b, c, &[]], out)
+            && code.run_once([&self.constants, a, b, c], out)
         {
             return;
         }

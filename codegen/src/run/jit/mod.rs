@@ -41,26 +41,31 @@ impl Width {
     }
 }
 
-/// The routines that are to be compiled, by the number of their role.
-pub struct Routines(Vec<Option<OnceLock<Option<Code>>>>, Width);
+/// The routines by the number of their role. Those that are not to be compiled hold `None`.
+pub struct Routines([OnceLock<Option<Code>>; ROLES], Width);
+
+/// How many roles there are: that one is the last.
+const ROLES: usize = Role::NextTerms as usize + 1;
 
 impl Routines {
     pub fn new(roles: &[Role], width: Width) -> Self {
-        let count = roles.iter().map(|&role| role as usize + 1).max().unwrap_or(0);
-        let wanted = |number| roles.iter().any(|&role| role as usize == number);
-        Self((0..count).map(|number| wanted(number).then(OnceLock::new)).collect(), width)
+        let slot = |number| match roles.iter().any(|&role| role as usize == number) {
+            true => OnceLock::new(),
+            false => OnceLock::from(None),
+        };
+        Self(std::array::from_fn(slot), width)
     }
 
     /// The routine, if it has been compiled already.
     #[inline(always)]
     pub fn ready(&self, role: Role) -> Option<&Code> {
-        self.0.get(role as usize)?.as_ref()?.get()?.as_ref()
+        self.0.get(role as usize)?.get()?.as_ref()
     }
 
     #[inline]
     pub fn get(&self, program: &Program, role: Role) -> Option<&Code> {
-        let code = self.0.get(role as usize)?.as_ref()?;
-        code.get_or_init(|| Code::new(program.routines.get(&role)?, role, self.1)).as_ref()
+        let compile = || Code::new(program.routines.get(&role)?, role, self.1);
+        self.0.get(role as usize)?.get_or_init(compile).as_ref()
     }
 }
 
@@ -71,6 +76,8 @@ pub struct Code {
     /// How many numbers of each array it reads, and how many it writes in all.
     lengths: [usize; ARRAYS],
     results: usize,
+    /// The same, if one call with four arrays gives them all. Else no slice is so long.
+    results_at_once: usize,
     /// For a routine that goes by columns: how many there are, and the direction's place among the
     /// arrays.
     columns: Option<(usize, usize)>,
@@ -140,17 +147,34 @@ impl Code {
         let count = count.unwrap_or(0);
         let unit = (0..2 * count).map(|place| f64::from(place == count)).collect();
         let results = routine.tape.results.len() * stride;
+        let is_plain = stride == 1 && columns.is_none() && lengths[ARRAYS - 1] == 0;
+        let results_at_once = if is_plain { results } else { usize::MAX };
         let _memory = Memory(Some(Mutex::new(module)));
-        Some(Self { entry, width, lengths, results, columns, unit, _literals, _memory })
+        Some(Self {
+            entry,
+            width,
+            lengths,
+            results,
+            results_at_once,
+            columns,
+            unit,
+            _literals,
+            _memory,
+        })
     }
 
     /// Runs it, if once is enough and the arrays fit it.
     #[inline(always)]
-    pub fn run_once(&self, arrays: [&[f64]; ARRAYS], out: &mut [f64]) -> bool {
-        let runs = (self.width == Width::Number) & self.columns.is_none() & self.fits(arrays, out);
+    pub fn run_once(&self, [a, b, c, d]: [&[f64]; 4], out: &mut [f64]) -> bool {
+        let long = |array: &[f64], place: usize| array.len() >= self.lengths[place];
+        let runs = self.results_at_once == out.len()
+            && long(a, 0)
+            && long(b, 1)
+            && long(c, 2)
+            && long(d, 3);
         if runs {
-            // SAFETY: they fit.
-            unsafe { self.enter(arrays, 0, out.as_mut_ptr()) };
+            // SAFETY: they fit, and it reads no fifth.
+            unsafe { self.enter([a, b, c, d, d], 0, out.as_mut_ptr()) };
         }
         runs
     }

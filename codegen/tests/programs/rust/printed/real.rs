@@ -461,6 +461,9 @@ mod gate {
         /// many times larger.
         pub const MAX_CANCELLATION: f64 = 16777216.0;
 
+        /// How far from ±π/2 an angle may be for one subtraction to reduce it.
+        pub const UPRIGHT: [f64; 2] = [1e-6, 0.785];
+
         /// (sin r − r)/r³ as a polynomial in r², interpolated at Chebyshev points for |r| ≤ π/4.
         pub const SINE: [f64; 6] = [
             -0.16666666666666666,
@@ -549,7 +552,7 @@ mod gate {
                 return near_zero(angle);
             }
             let rest = QUARTER_TURN[0] - angle.abs() + QUARTER_TURN[1];
-            if rest.abs() < 0.785 && rest.abs() > 1e-6 {
+            if (UPRIGHT[0]..UPRIGHT[1]).contains(&rest.abs()) {
                 let (cos, sin) = near_zero(rest);
                 return (sin.copysign(angle), cos);
             }
