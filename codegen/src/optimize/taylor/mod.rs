@@ -4,7 +4,9 @@
 //! the runtime takes. So one routine serves every k > 0. To it the values at the start are constants,
 //! and the optimizer hoists them as it does parameters: the leading routine is its setup.
 
-mod rules;
+mod functions;
+mod sentinels;
+mod series;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::schedule::Scheduler;
 use crate::program::{Layout, Op, Program, Recurrence, Role, Routine, Source, Tape, Value};
-use rules::{Expansion, Series};
+use series::{Expansion, Series};
 
 /// Adds [`Role::LeadingTerms`], [`Role::NextTerms`] and their [shape](Program::recurrence).
 pub fn add_recurrence(program: &mut Program) {
