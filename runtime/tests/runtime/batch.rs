@@ -42,7 +42,9 @@ fn plain_runs_stay_on_the_lanes() {
 #[test]
 fn each_run_ends_as_it_would_alone_on_any_threads() {
     let member = |i| (eventful(i), [1.0, 0.0]);
-    for method in ON_LANES.into_iter().chain([Method::Rk4 { step: 0.05 }]) {
+    for method in
+        ON_LANES.into_iter().chain([Method::Dop853 { tolerance: 1e-8 }, Method::Rk4 { step: 0.05 }])
+    {
         let simulation = Simulation::until(4.0).method(method);
         let reports = simulation.batch(140, 1, member);
         assert_eq!(reports, simulation.batch(140, 3, member));
