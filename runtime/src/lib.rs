@@ -28,7 +28,8 @@
 //! projection onto the constraints, and then to the rows and to `signals` (measures and the audit).
 //!
 //! The crate has no dependency but through its features: `stiff` adds `Method::Stiff`, `modes` adds
-//! `equilibrium` and `linearize`, and `batch` adds `Simulation::batch` and `map_in_order`.
+//! `equilibrium` and `linearize`, and `batch` adds `Simulation::batch`, `Simulation::measure_each` and
+//! `map_in_order`.
 
 #[cfg(feature = "batch")]
 mod batch;

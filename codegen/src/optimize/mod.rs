@@ -5,7 +5,7 @@
 //! 2. `regroup`, on the way, brings the constants of each sum and product together, takes out
 //!    common factors, and balances what is left for latency.
 //! 3. `schedule` hoists all that depends on parameters alone into the setup, and orders the rest.
-//! 4. `taylor`, on demand, makes the right-hand side's recurrence with the same three.
+//! 4. `taylor`, on demand, makes the right-hand side's recurrence in a pool of its own.
 
 mod pool;
 mod regroup;

@@ -107,10 +107,13 @@ impl Role {
         use Source::*;
         match self {
             Self::Parameters | Self::InitialState => &[],
-            Self::Start | Self::Assembled | Self::DefaultInputs | Self::Feedback => &[Time, State],
+            Self::Start
+            | Self::Assembled
+            | Self::DefaultInputs
+            | Self::Feedback
+            | Self::LeadingTerms => &[Time, State],
             Self::Assemble => &[Time, State, Guess, Free],
             Self::InverseDynamics => &[Time, State, Input, Acceleration],
-            Self::LeadingTerms => &[Time, State],
             Self::NextTerms => &[Leading, Known],
             _ => &[Time, State, Input],
         }

@@ -62,10 +62,6 @@ impl<S: System + ?Sized> Stepper for Rk4<'_, S> {
         }
     }
 
-    fn sketch(&mut self, step: &Step, t: f64, x: &mut [f64]) {
-        unrolled!(self.motion.system, |n| { step.hermite(t, &mut x[..n]) })
-    }
-
     fn evaluations(&self) -> u64 {
         self.evaluations
     }

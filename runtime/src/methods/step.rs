@@ -88,9 +88,14 @@ fn weighted<T: Number>(w: [T; 4], terms: [T; 4]) -> T {
 }
 
 impl Step {
+    #[inline]
+    fn coordinates(&self) -> usize {
+        self.x0.len() / 2
+    }
+
     /// Ends the step at `t`, as if the accelerations stayed what they are at its start.
     pub fn coast(&mut self, t: f64) {
-        let (n, h) = (self.x0.len() / 2, t - self.t0);
+        let (n, h) = (self.coordinates(), t - self.t0);
         (self.t1, self.pieces) = (t, 1);
         for i in 0..n {
             let gain = h * self.rates0[n + i];
@@ -103,7 +108,7 @@ impl Step {
     /// of its velocity all have one sign.
     #[inline(always)]
     pub fn is_monotonic(&self, i: usize) -> bool {
-        let (j, h) = (self.x0.len() / 2 + i, self.t1 - self.t0);
+        let (j, h) = (self.coordinates() + i, self.t1 - self.t0);
         let (first, last) = (h * self.x0[j], h * self.x1[j]);
         let (second, fourth) =
             (first + 0.25 * h * h * self.rates0[j], last - 0.25 * h * h * self.rates1[j]);
@@ -115,7 +120,7 @@ impl Step {
     /// The integral of coordinate `i` along its quintic.
     #[inline]
     pub fn integral(&self, i: usize) -> f64 {
-        let (j, h) = (self.x0.len() / 2 + i, self.t1 - self.t0);
+        let (j, h) = (self.coordinates() + i, self.t1 - self.t0);
         let bend =
             0.1 * (self.x0[j] - self.x1[j]) + h * (1.0 / 120.0) * (self.rates0[j] + self.rates1[j]);
         h * (0.5 * (self.x0[i] + self.x1[i]) + h * bend)
@@ -123,8 +128,8 @@ impl Step {
 
     /// The state at `t` on the quintics that have the coordinates, velocities and accelerations of
     /// both ends.
-    #[inline(always)]
+    #[inline]
     pub fn hermite(&self, t: f64, x: &mut [f64]) {
-        self.hermite_of(|&only| only, t, x);
+        unrolled!(self, |n| { self.hermite_of(|&only| only, t, &mut x[..n]) })
     }
 }

@@ -83,8 +83,8 @@ impl Runs {
     }
 }
 
-/// How many runs a thread takes at a time for its lanes, if it has so many to do. Longer batches keep the lanes
-/// fuller, and shorter ones the threads more even and the rows coming.
+/// How many runs a thread takes at a time for its lanes, if it has so many to do. Longer batches
+/// keep the lanes fuller, and shorter ones the threads more even and the rows coming.
 fn batch_size(runs: usize) -> usize {
     if runs < LANES { 1 } else { LANES * (runs / (50 * LANES)).clamp(1, 8) }
 }

@@ -44,8 +44,7 @@ impl Expansion {
             Sqrt => self.root(start, a),
             Ln => self.integral_of_quotient(rate, a),
             Atan => {
-                let square = self.square(a);
-                let below = self.binary(Op::Add, one, square);
+                let below = self.one_plus_square(a);
                 self.integral_of_quotient(rate, below)
             }
             Asin | Acos => {

@@ -1,7 +1,7 @@
 //! Series that keep a step short of what the motion's own terms do not foretell.
 
 use super::series::{Expansion, Series};
-use crate::program::{Op, Value};
+use crate::program::Value;
 
 impl Expansion {
     /// The terms of the sentinels: series that start at 1, and have a pole where a watched value
@@ -24,8 +24,7 @@ impl Expansion {
     /// Far from 0, an argument may leave a function flat to the last digit, as in the tail of a
     /// pulse or a smoothed step.
     pub(super) fn watch_argument(&mut self, a: Series) {
-        let (one, square) = (self.constant(1.0), self.square(a));
-        let distance = self.binary(Op::Add, one, square);
+        let distance = self.one_plus_square(a);
         self.watch(distance);
     }
 }

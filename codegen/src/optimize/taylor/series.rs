@@ -170,6 +170,11 @@ impl Expansion {
         self.binary(Op::Mul, a, a)
     }
 
+    pub(super) fn one_plus_square(&mut self, a: Series) -> Series {
+        let (one, square) = (self.constant(1.0), self.square(a));
+        self.binary(Op::Add, one, square)
+    }
+
     /// The inner sum of two series. Multiples of them share it.
     fn inner_sum(&mut self, a: Option<Signed>, b: Option<Signed>) -> Part {
         let Some((a, b)) = a.zip(b) else { return (self.number(0.0), None) };

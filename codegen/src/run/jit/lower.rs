@@ -149,24 +149,33 @@ impl Lowering<'_> {
     fn library(&mut self, function: *const (), arguments: &[ir::Value]) -> ir::Value {
         // No register survives a call.
         self.registers.shrink(&mut self.code, 0);
-        let code = &mut self.code;
-        if self.width == Width::Number {
-            return call(code, self.pointer, function, arguments);
+        match self.width {
+            Width::Number => call(&mut self.code, self.pointer, function, arguments),
+            Width::Pair => call_by_lane(&mut self.code, self.pointer, function, arguments),
         }
-        let lanes = [0, 1].map(|lane| {
-            let of_lane = |&argument| match code.func.dfg.value_type(argument).is_vector() {
-                true => code.ins().extractlane(argument, lane),
-                false => argument,
-            };
-            let arguments: Vec<_> = arguments.iter().map(of_lane).collect();
-            call(code, self.pointer, function, &arguments)
-        });
-        pack(code, &lanes)
     }
 }
 
+/// [`call`] for each lane of the vectors among `arguments`. Gives the vector of the results.
+pub fn call_by_lane(
+    code: &mut FuncCursor,
+    pointer: Type,
+    function: *const (),
+    arguments: &[ir::Value],
+) -> ir::Value {
+    let lanes = [0, 1].map(|lane| {
+        let of_lane = |&argument| match code.func.dfg.value_type(argument).is_vector() {
+            true => code.ins().extractlane(argument, lane),
+            false => argument,
+        };
+        let arguments: Vec<_> = arguments.iter().map(of_lane).collect();
+        call(code, pointer, function, &arguments)
+    });
+    pack(code, &lanes)
+}
+
 /// Calls an `extern "C"` function that takes `arguments` and returns an `f64`.
-pub fn call(
+fn call(
     code: &mut FuncCursor,
     pointer: Type,
     function: *const (),

@@ -7,7 +7,7 @@ use cranelift_codegen::ir::condcodes::FloatCC;
 use cranelift_codegen::ir::types::{F64X2, I64X2};
 use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, Type, Value};
 
-use super::lower::call;
+use super::lower::call_by_lane;
 use crate::targets::rust::sin_cos::{
     self as kernel, COSINE, MAX_CANCELLATION, QUARTER_TURN, ROUND, SINE, UPRIGHT,
 };
@@ -36,12 +36,8 @@ pub fn sin_cos(code: &mut FuncCursor, pointer: Type, angles: &[Value]) -> [Value
     code.func.layout.set_cold(careful);
     let accurate = Vectors(code).cast(F64X2, accurate);
     let pair = [(sin as *const (), sines), (cos as *const (), cosines)].map(|(function, quick)| {
-        let lanes = [0, 1].map(|lane| {
-            let angle = code.ins().extractlane(vector, lane);
-            call(code, pointer, function, &[angle])
-        });
+        let careful = call_by_lane(code, pointer, function, &[vector]);
         // No lane may depend on its neighbour, even where the kernel is compiled to fuse.
-        let careful = pack(code, &lanes);
         code.ins().bitselect(accurate, quick, careful)
     });
     code.ins().jump(done, &pair.map(Into::into));

@@ -253,7 +253,8 @@ impl<'a> Routines<'a> {
         naming.body(job.tape, part, results)
     }
 
-    /// Only the right-hand side and its recurrence are fused, and not where it must branch just as the switches say.
+    /// Only the right-hand side and its recurrence are fused, and not where they must branch just as
+    /// the switches say.
     fn block(&self, job: &Job) -> Block<'_> {
         let switches = self.program.routines.get(&Role::Switches);
         let is_smooth = switches.is_none_or(|switches| switches.tape.results.is_empty());

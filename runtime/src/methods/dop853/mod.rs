@@ -116,10 +116,6 @@ impl<S: System + ?Sized> Stepper for Dop853<'_, S> {
         }
     }
 
-    fn sketch(&mut self, step: &Step, t: f64, x: &mut [f64]) {
-        unrolled!(self.motion.system, |n| { step.hermite(t, &mut x[..n]) })
-    }
-
     fn interpolate(&mut self, step: &Step, t: f64, x: &mut [f64]) {
         if !self.dense.is_ready() {
             prepare(&mut self.dense, &mut self.motion, step, &mut self.k);
