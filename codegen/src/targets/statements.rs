@@ -121,6 +121,10 @@ impl Naming<'_> {
         }
         for &(value, slot) in &part.loads {
             writer.keep(value, Expression::Scratch(slot), 7);
+            // A local is less work for a compiler than a second load.
+            if uses[&value] > 1 {
+                writer.suggest(value, &format!("w{slot}"));
+            }
         }
         for step in &part.steps {
             step.operands(tape).into_iter().for_each(|operand| writer.unpack(operand));

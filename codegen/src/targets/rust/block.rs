@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use syn::{Attribute, BinOp, Expr, Stmt, parse_quote};
 
 use super::params::Params;
+use super::scratch;
 use super::syntax::{self, call, ident, index, local, method, path};
 use crate::parts::Angle;
 use crate::program::{Comparison, Source};
@@ -85,16 +86,24 @@ impl<'a> Block<'a> {
         }
     }
 
-    /// Adds `code`, and stores each value in its place as soon as it is known, which frees its register.
+    /// Adds `code`, and stores each value in its slot or place as soon as it is known, which frees its
+    /// register.
     pub fn write<'e>(
         &mut self,
         code: &[Statement],
-        stores: impl IntoIterator<Item = (Expr, &'e Expression)>,
+        stores: &[(usize, Expression)],
+        results: impl IntoIterator<Item = (Expr, &'e Expression)>,
     ) {
         let mut waiting: FxHashMap<Option<String>, Vec<Stmt>> = FxHashMap::default();
-        for (place, value) in stores {
+        let mut wait = |value: &Expression, store| {
             let local = if let Expression::Local(name) = value { Some(name.clone()) } else { None };
-            waiting.entry(local).or_default().push(syntax::assign(place, self.expression(value)));
+            waiting.entry(local).or_default().push(store);
+        };
+        for (slot, value) in stores {
+            wait(value, scratch::set(*slot, self.expression(value)));
+        }
+        for (place, value) in results {
+            wait(value, syntax::assign(place, self.expression(value)));
         }
         for statement in code {
             let known = self.locals.len();
@@ -187,7 +196,7 @@ impl<'a> Block<'a> {
             }
             Expression::Local(name) => path(&[name]),
             Expression::Read(source, element) => self.read(*source, *element),
-            Expression::Scratch(slot) => index(path(&["w"]), *slot),
+            Expression::Scratch(slot) => scratch::get(*slot),
             Expression::Bracket(inner) => self.receiver(inner),
             Expression::Neg(operand) => syntax::negative(self.expression(operand)),
             Expression::Binary(operator, operands) => {

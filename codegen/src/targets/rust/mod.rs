@@ -6,6 +6,7 @@ mod model;
 mod numbers;
 mod params;
 mod routines;
+mod scratch;
 mod syntax;
 mod system;
 mod taylor;
@@ -67,6 +68,9 @@ pub fn print(program: &Program, options: Options) -> String {
     }
     if options.batch {
         items.extend(batch::batched(program, &routines));
+    }
+    if routines.uses_scratch {
+        items.extend(scratch::items());
     }
     if !routines.helpers.is_empty() {
         let mut helpers: ItemImpl = parse_quote!(

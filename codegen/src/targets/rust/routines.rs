@@ -107,6 +107,8 @@ pub struct Routines<'a> {
     fields: Option<Vec<String>>,
     /// The private methods that those printed so far have called for.
     pub helpers: Vec<ImplItemFn>,
+    /// Whether any of them needs the type `Scratch`.
+    pub uses_scratch: bool,
 }
 
 impl<'a> Routines<'a> {
@@ -123,7 +125,16 @@ impl<'a> Routines<'a> {
             };
             (0..setup.results.len()).map(name).collect()
         });
-        Self { program, params, inlined, labels, scope, fields, helpers: Vec::new() }
+        Self {
+            program,
+            params,
+            inlined,
+            labels,
+            scope,
+            fields,
+            helpers: Vec::new(),
+            uses_scratch: false,
+        }
     }
 
     /// The constants' names, unless they are kept in the array `constants`.
@@ -276,7 +287,7 @@ impl<'a> Routines<'a> {
             statements.pop();
         }
         let mut block = self.block(job);
-        block.write(&statements, []);
+        block.write(&statements, &[], []);
         // A local `zero` or `one` would be bound only to be returned.
         if let ([], &[Expression::Number(only @ (0.0 | 1.0))]) =
             (&signature.sizes[..], &results[..])
@@ -308,23 +319,22 @@ impl<'a> Routines<'a> {
         parts: &[Part],
         scratch: usize,
     ) -> Finished {
-        let (zero, scratch) = (quote!(S::from_f64(0.0)), [count(scratch).into_token_stream()]);
-        let arrays = [("w", &scratch[..]), ("out", &signature.sizes[..])];
-        let start = |(name, sizes)| {
-            let (name, zeros) = (ident(name), nested(sizes, zero.clone()));
-            parse_quote!(let mut #name = #zeros;)
-        };
-        let needs_scratch = parts.iter().any(|part| !part.stores.is_empty());
-        let mut statements: Vec<Stmt> =
-            arrays.into_iter().skip(usize::from(!needs_scratch)).map(start).collect();
+        let (zero, slots) = (quote!(S::from_f64(0.0)), count(scratch));
+        let mut statements: Vec<Stmt> = Vec::new();
+        if scratch > 0 {
+            self.uses_scratch = true;
+            statements.push(parse_quote!(let mut w = Scratch { slots: [#zero; #slots] };));
+        }
+        let zeros = nested(&signature.sizes, zero);
+        statements.push(parse_quote!(let mut out = #zeros;));
+        let shared =
+            [("w", quote!(Scratch<S, #slots>)), ("out", nested(&signature.sizes, quote!(S)))];
         let mut all_sources = BTreeSet::new();
 
         for (number, part) in (1..).zip(parts) {
             let mut body = self.body(job, part);
             body.results
                 .retain(|(_, result)| !matches!(result, Expression::Number(n) if n.to_bits() == 0));
-            let stores =
-                body.stores.iter().map(|(slot, value)| (index(path(&["w"]), *slot), value));
             let results = body.results.iter().map(|(place, value)| {
                 let out = path(&["out"]);
                 let place = match job.layout {
@@ -337,7 +347,7 @@ impl<'a> Routines<'a> {
                 (place, value)
             });
             let mut block = self.block(job);
-            block.write(&body.statements, stores.chain(results));
+            block.write(&body.statements, &body.stores, results);
             let (read, allows, code) = block.finish();
 
             let sources: Vec<_> =
@@ -346,8 +356,8 @@ impl<'a> Routines<'a> {
             let mut passed: Vec<_> =
                 sources.iter().map(|&s| ident(argument(s)).into_token_stream()).collect();
             let used = [part.loads.len() + part.stores.len() > 0, !body.results.is_empty()];
-            for ((name, sizes), _) in arrays.into_iter().zip(used).filter(|(_, used)| *used) {
-                let (name, kind) = (ident(name), nested(sizes, quote!(S)));
+            for ((name, kind), _) in shared.iter().zip(used).filter(|(_, used)| *used) {
+                let name = ident(name);
                 arguments.push(quote!(#name: &mut #kind));
                 passed.push(quote!(&mut #name));
             }
