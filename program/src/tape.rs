@@ -127,7 +127,8 @@ impl Tape {
     }
 
     /// The same without the operations that no result needs.
-    pub(crate) fn pruned(self) -> Self {
+    #[must_use]
+    pub fn pruned(self) -> Self {
         let mut is_needed = vec![false; self.ops.len()];
         self.results.iter().for_each(|result| is_needed[result.0 as usize] = true);
         for (place, op) in self.ops.iter().enumerate().rev() {

@@ -45,6 +45,8 @@ static DIALECT: Dialect = Dialect {
     atan2: "Math.atan2",
     fallback: "((a, b) => a === a ? a : b)",
     select: None,
+    compare: None,
+    literal: None,
     repeat: |times, body, until| {
         format!(
             "for (let pass = 0; pass < {times}; pass++) {{\n{body}    if ({until}[0] === 0) break;\n}}"

@@ -39,6 +39,10 @@ pub struct Dialect {
     pub fallback: &'static str,
     /// The function of a condition and two values that gives one of them, unless there is C's `?:`.
     pub select: Option<&'static str>,
+    /// The functions that compare, unless operators do.
+    pub compare: Option<fn(Relation) -> &'static str>,
+    /// The function that takes each finite literal of a tape, if any does.
+    pub literal: Option<&'static str>,
     /// A loop of at most so many passes of an indented body, which ends when a local is zero.
     pub repeat: fn(usize, &str, &str) -> String,
 }
@@ -162,6 +166,11 @@ impl<'a> Printer<'a> {
         self.parts(role, usize::MAX).0.remove(0)
     }
 
+    /// [`Self::whole`] for any tape that serves this role.
+    pub fn of_tape(&mut self, tape: &Tape, role: Role) -> Listing {
+        self.list(tape, role, usize::MAX, self.dialect).0.remove(0)
+    }
+
     /// The code of the tape in this role in parts of at most `limit` steps, and the length of their
     /// scratch array.
     pub fn parts(&mut self, role: Role, limit: usize) -> (Vec<Listing>, usize) {
@@ -248,7 +257,10 @@ impl Writer<'_> {
     fn text(&mut self, expression: &Expression) -> String {
         let dialect = self.dialect;
         match expression {
-            Expression::Number(number) => dialect.number(*number),
+            Expression::Number(number) => match dialect.literal {
+                Some(function) if number.is_finite() => format!("{function}({number:?})"),
+                _ => dialect.number(*number),
+            },
             Expression::Local(name) => name.clone(),
             Expression::Read(source, index) => {
                 self.listing.sources.insert(*source);
@@ -281,9 +293,13 @@ impl Writer<'_> {
                 };
                 self.calls.extend(dialect.select);
                 let [a, b, then, otherwise] = operands.each_ref().map(|operand| self.text(operand));
+                let condition = match dialect.compare {
+                    Some(function) => format!("{}({a}, {b})", function(*relation)),
+                    None => format!("{a} {sign} {b}"),
+                };
                 match dialect.select {
-                    Some(select) => format!("{select}({a} {sign} {b}, {then}, {otherwise})"),
-                    None => format!("({a} {sign} {b} ? {then} : {otherwise})"),
+                    Some(select) => format!("{select}({condition}, {then}, {otherwise})"),
+                    None => format!("({condition} ? {then} : {otherwise})"),
                 }
             }
         }

@@ -41,6 +41,8 @@ static DIALECT: Dialect = Dialect {
     atan2: "atan2",
     fallback: "if_nan",
     select: Some("choose"),
+    compare: None,
+    literal: None,
     repeat: |times, body, until| {
         format!("for pass = 1:{times}\n{body}    if {until} == 0\n        break\n    end\nend")
     },

@@ -20,6 +20,7 @@ mod interface;
 mod labels;
 mod listing;
 mod names;
+mod native;
 mod solvers;
 mod statements;
 mod text;

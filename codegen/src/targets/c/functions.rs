@@ -40,6 +40,8 @@ pub(crate) static DIALECT: Dialect = Dialect {
     atan2: "atan2",
     fallback: "if_nan",
     select: None,
+    compare: None,
+    literal: None,
     repeat: |times, body, until| {
         format!("for (int pass = 0; pass < {times}; pass++) {{\n{body}    if ({until} == 0) break;\n}}")
     },

@@ -9,16 +9,15 @@ mod variables;
 use std::collections::BTreeMap;
 use std::env::consts::{ARCH, DLL_EXTENSION, OS};
 use std::io::{self, Cursor, Write};
-use std::process::Command;
 
 use eulagrange_program::{Dimension, Event, Program, Role};
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
 use super::c::{self, DIALECT};
-use super::interface;
 use super::listing::{describe, join};
 use super::names::identifier;
+use super::{interface, native};
 use description::Description;
 use variables::{Kind, Variable};
 
@@ -71,7 +70,7 @@ impl Fmu {
             identifier: &identifier,
             token: "",
         };
-        let token = token(&[model.source.as_bytes(), &description.model()]);
+        let token = native::token(&[model.source.as_bytes(), &description.model()]);
         description.token = &token;
 
         let wrapper = match version {
@@ -106,41 +105,12 @@ impl Fmu {
     /// # Errors
     /// [`io::ErrorKind::NotFound`] if there is no such command; else the compiler's messages.
     pub fn compile(&mut self, compiler: &str) -> io::Result<()> {
-        let folder = tempfile::tempdir().map_err(|cause| {
-            io::Error::other(format!("cannot make a temporary folder: {cause}"))
-        })?;
-        for (path, content) in &self.files {
-            if let Some(name) = path.strip_prefix("sources/") {
-                std::fs::write(folder.path().join(name), content)?;
-            }
-        }
-        let mut words = compiler.split_whitespace();
-        let command = words.next().ok_or(io::ErrorKind::NotFound)?;
-        // It runs elsewhere, so that no path of this machine ends up in the binary.
-        let is_path = command.contains(std::path::is_separator);
-        let command = if is_path { std::path::absolute(command)? } else { command.into() };
+        let sources = (self.files.iter())
+            .filter_map(|(path, content)| Some((path.strip_prefix("sources/")?, &content[..])));
+        let unprefixed = ["-DFMI2_OVERRIDE_FUNCTION_PREFIX", "-DFMI3_OVERRIDE_FUNCTION_PREFIX"];
+        let arguments = [unprefixed, COMPILED].concat();
+        let binary = native::shared_library(compiler, sources, &arguments, &self.identifier)?;
         let library = format!("{}.{DLL_EXTENSION}", self.identifier);
-        let output = Command::new(command)
-            .current_dir(&folder)
-            .args([
-                "-std=c99",
-                "-O2",
-                "-ffp-contract=off",
-                "-fvisibility=hidden",
-                "-fPIC",
-                "-shared",
-                "-DFMI2_OVERRIDE_FUNCTION_PREFIX",
-                "-DFMI3_OVERRIDE_FUNCTION_PREFIX",
-            ])
-            .args(words)
-            .args(COMPILED)
-            .args(["-lm", "-o", &library])
-            .output()?;
-        let binary = std::fs::read(folder.path().join(&library)).ok();
-        let Some(binary) = binary.filter(|_| output.status.success()) else {
-            let messages = String::from_utf8_lossy(&output.stderr);
-            return Err(io::Error::other(format!("{}\n{messages}", output.status).trim_end()));
-        };
         self.files.insert(format!("binaries/{}/{library}", platform(self.version)), binary);
         Ok(())
     }
@@ -171,16 +141,6 @@ fn platform(version: Version) -> String {
         Version::Two => format!("{system}{}", usize::BITS),
         Version::Three => format!("{}-{system}", if ARCH == "arm" { "aarch32" } else { ARCH }),
     }
-}
-
-/// Ties a binary to its description: their FNV-1a hash, written as a GUID.
-fn token(contents: &[&[u8]]) -> String {
-    const BASIS: u128 = 0x6c62_272e_07bb_0142_62b8_2175_6295_c58d;
-    const PRIME: u128 = (1 << 88) + 0x13b;
-    let bytes = contents.iter().copied().flatten();
-    let hash = bytes.fold(BASIS, |hash, &byte| (hash ^ u128::from(byte)).wrapping_mul(PRIME));
-    let digits = format!("{hash:032x}");
-    format!("{{{}}}", [0..8, 8..12, 12..16, 16..20, 20..32].map(|part| &digits[part]).join("-"))
 }
 
 fn config(
