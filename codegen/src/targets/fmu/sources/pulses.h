@@ -6,6 +6,10 @@
 /* The change of a phase that steps aim at. */
 static const double PHASE_AIM = 0.6;
 
+/* The change of a phase after which an importer's solver is stopped. FMPy steps past a stop and then
+ * interpolates, so it loses the part of a pulse that lies before the first stop inside the pulse. */
+static const double PHASE_BETWEEN_STOPS = 0.3;
+
 /* The most that a phase changes on the straight way from (t, x) to (t + h, next). */
 static double phase_change(const State *s, double t, double h, const double *next)
 {
@@ -55,21 +59,25 @@ static double next_switch(const State *s, double from, double to, double sliver)
     return isfinite(first) ? first : next_switch(s, halfway, to, sliver);
 }
 
-/* When an importer's solver should stop next so as to miss no pulse: at the next switch in time, or
- * where the search for it ends. */
+/* When an importer's solver should stop next so as to miss no pulse: at the next switch in time, on
+ * the way into a smooth pulse, or where the search for those ends. */
 static double next_stop(const State *s)
 {
     /* Importers take times so close for the same. */
-    double t = s->t + 1e-8 * fabs(s->t) + 1e-30, h = 1e-6;
-    if (TIMED_SWITCHES == 0) return INFINITY;
-    for (int tries = 0; tries < 1000 && t < fmin(s->stop, 1e30); tries++) {
+    double t = s->t + 1e-8 * fabs(s->t) + 1e-30, h = 1e-6, passed = 0;
+    const double end = fmin(s->stop, 1e30);
+    if (TIMED_SWITCHES == 0 && PHASES == 0) return INFINITY;
+    for (int tries = 0; tries < 1000 && t < end && passed < PHASE_BETWEEN_STOPS; tries++) {
         const double sliver = 1e-14 * (fabs(t) + h), change = phase_change(s, t, h, s->x);
         if (change <= 1 || h <= 100 * sliver) {
             const double found = next_switch(s, t, t + h, sliver);
             if (isfinite(found)) return found;
+            /* A phase that grows steadily is a wave's, whose switches are stops enough. */
+            const int is_steady = fabs(2 * phase_change(s, t, h / 2, s->x) - change) < 1e-3 * change;
+            if (TIMED_SWITCHES == 0 || !is_steady) passed += change;
             t += h;
         }
         h = fmax(50 * sliver, h * fmin(5, fmax(0.01, PHASE_AIM / change)));
     }
-    return t < fmin(s->stop, 1e30) ? t : INFINITY;
+    return t < end ? t : INFINITY;
 }

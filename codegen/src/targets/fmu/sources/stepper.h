@@ -5,6 +5,12 @@
 
 enum { STAGES = 7, MAX_STEPS = 10000000 };
 
+static const char TOO_MANY_STEPS[] = "it takes too many steps: the model is stiff, or it chatters";
+
+/* An error that counts in no unit. The tail of a pulse passes through numbers that have too few digits
+ * for any relative tolerance. */
+static const double NEGLIGIBLE_ERROR = 1e-60;
+
 static const double NODES[STAGES] = {0, 1.0 / 5, 3.0 / 10, 4.0 / 5, 8.0 / 9, 1, 1};
 
 /* The last stage is taken at the new state. */
@@ -30,7 +36,8 @@ static double size_of_error(const State *s, double h, const double *next, const 
     MODEL(rounding)(&s->model, s->t, s->x, noise);
     for (int i = 0; i < NX; i++) {
         const double rounding = fabs(noise[i]) + (i < PAIRS ? h * fabs(noise[PAIRS + i]) : 0);
-        const double allowed = s->tolerance * (fabs(s->x[i]) + fabs(next[i])) + 256 * h * rounding;
+        const double allowed =
+            s->tolerance * (fabs(s->x[i]) + fabs(next[i])) + 256 * h * rounding + NEGLIGIBLE_ERROR;
         /* A motion that begins from 0 may have the same relative error however short the step. */
         const int begins = s->x[i] == 0 && h < 1e-12 * (1 + fabs(s->t));
         if (!begins && fabs(error[i]) > largest * allowed) largest = fabs(error[i]) / allowed;
