@@ -86,7 +86,9 @@ impl Fmu {
             ("pulses.h", include_str!("sources/pulses.h")),
             ("derivatives.h", include_str!("sources/derivatives.h")),
             ("events.h", include_str!("sources/events.h")),
+            ("windows.h", include_str!("sources/windows.h")),
             ("stepper.h", include_str!("sources/stepper.h")),
+            ("nominals.h", include_str!("sources/nominals.h")),
             ("instance.h", include_str!("sources/instance.h")),
             ("fmi.c", wrapper),
         ]

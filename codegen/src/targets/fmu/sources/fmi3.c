@@ -140,7 +140,7 @@ EXPORT Status FMI(SetContinuousStates)(void *m, const double *x, size_t n) { ret
 EXPORT Status FMI(GetContinuousStates)(void *m, double *out, size_t n) { return get_group(m, STATES, NS, out, n); }
 EXPORT Status FMI(GetContinuousStateDerivatives)(void *m, double *out, size_t n) { return get_rates(m, out, n); }
 EXPORT Status FMI(GetEventIndicators)(void *m, double *out, size_t n) { return get_indicators(m, out, n); }
-EXPORT Status FMI(GetNominalsOfContinuousStates)(void *m, double *out, size_t n) { return get_nominals(out, n); }
+EXPORT Status FMI(GetNominalsOfContinuousStates)(void *m, double *out, size_t n) { return get_nominals(m, out, n); }
 EXPORT Status FMI(GetNumberOfEventIndicators)(void *m, size_t *n) { *n = NR + NI; return FMI_OK; }
 EXPORT Status FMI(GetNumberOfContinuousStates)(void *m, size_t *n) { *n = NS; return FMI_OK; }
 

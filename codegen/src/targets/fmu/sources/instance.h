@@ -2,7 +2,9 @@
 
 #include "state.h"
 #include "pulses.h"
+#include "windows.h"
 #include "stepper.h"
+#include "nominals.h"
 
 typedef enum { MODEL_EXCHANGE = 1, CO_SIMULATION = 2, EITHER = 3 } Interface;
 
@@ -150,6 +152,7 @@ static Status begin(Instance *m)
     }
     if (s->start_fault >= 0) return refuse(m, fault_text(s->start_fault));
     s->mode = RUNNING;
+    if (m->kind == MODEL_EXCHANGE) measure_nominals(s);
     return FMI_OK;
 }
 
@@ -249,9 +252,15 @@ static Status set_states(Instance *m, const double *x, size_t count)
     return FMI_OK;
 }
 
-static Status get_nominals(double *out, size_t count)
+static Status get_nominals(Instance *m, double *out, size_t count)
 {
-    for (size_t i = 0; i < count; i++) out[i] = 1;
+    State *s = &m->state;
+    if (count != NS) return refuse(m, "the array has the wrong length");
+    if (s->mode == INITIALIZING) {
+        refresh(s);
+        measure_nominals(s);
+    }
+    memcpy(out, s->nominals, NS * sizeof *out);
     return FMI_OK;
 }
 
@@ -318,8 +327,11 @@ static Status do_step(Instance *m, double from, double length)
     refresh(s);
     s->t = from;
     /* A parameter or an input that was set may have moved the constraints. */
-    if (CONSTRAINED && has_drifted(s, projected) && move_to(m, projected) != FMI_OK) return FMI_ERROR;
-    const char *fault = advance(s, from + length);
+    if (CONSTRAINED) {
+        call(s, s->t, s->x, projected, MODEL(projection));
+        if (move_to(m, projected) != FMI_OK) return FMI_ERROR;
+    }
+    const char *fault = advance(s, from + length, MAX_STEPS);
     if (fault) return report(m, FMI_ERROR, "the integration broke down; ", fault);
     ends(m);
     return FMI_OK;

@@ -49,6 +49,7 @@ typedef struct {
     double p[NP + 1], u[NU + 1];
     /* The starts that were set, and NaN for the others. */
     double given[NX];
+    double nominals[NX];
     double tolerance, step, stop;
     MODEL(model) model;
     /* For each input, whether it is still what the model states. */
@@ -72,7 +73,10 @@ static void reset(State *s)
     memcpy(s->p, DEFAULT_PARAMETERS, sizeof s->p);
     memcpy(s->u, DEFAULT_INPUTS, sizeof s->u);
     for (int i = 0; i < NU; i++) s->follows[i] = isnan(s->u[i]);
-    for (int i = 0; i < NX; i++) s->given[i] = NAN;
+    for (int i = 0; i < NX; i++) {
+        s->given[i] = NAN;
+        s->nominals[i] = 1;
+    }
 }
 
 static int has_begun(const State *s)
@@ -203,7 +207,7 @@ static double size_of_change(const State *s, const double *change)
 {
     double largest = 0;
     for (int i = 0; i < NX; i++) {
-        const double size = fabs(change[i]) / (s->tolerance * (1 + fabs(s->x[i])));
+        const double size = fabs(change[i]) / (s->tolerance * (s->nominals[i] + fabs(s->x[i])));
         if (size > largest || isnan(size)) largest = size;
     }
     return largest;

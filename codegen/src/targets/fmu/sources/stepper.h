@@ -106,23 +106,26 @@ static int may_hide_event(const State *s, double h, const double *next)
 }
 
 /* Moves on to `end`, or to where a requirement fails. Gives why it could not, or NULL. */
-static const char *advance(State *s, double end)
+static const char *advance(State *s, double end, int max_steps)
 {
+    /* A time inside a window, at which the next step must end. */
+    double cut = INFINITY;
     /* A long first step could miss a periodic force altogether. */
     if (s->step == 0) s->step = 1e-6;
-    for (int steps = 0, halvings = 0;; steps++) {
+    for (int steps = 0, halvings = 0;;) {
         double next[NX], guards[NG + 1];
         const int fault = is_due(s, s->t, s->x, guards) ? transition(s) : -1;
         if (fault >= 0) return fault_text(fault);
         if (s->t >= end || failure(s, s->t, s->x) >= 0) return NULL;
-        if (steps == MAX_STEPS) return "it takes too many steps: the model is stiff, or it chatters";
+        if (steps == max_steps) return TOO_MANY_STEPS;
 
         /* A step ends just short of a switch in time, and the sliver across it is left out. */
-        double limit = fmin(end, next_tick(s));
+        double limit = fmin(fmin(end, cut), next_tick(s));
         const double reach = fmin(limit, s->t + s->step), sliver = 1e-15 * (fabs(s->t) + fabs(reach));
         const double beyond = next_switch(s, s->t, reach, sliver);
         if (beyond - s->t <= 4 * sliver) {
             s->t = beyond;
+            cut = INFINITY;
             continue;
         }
         limit = fmin(limit, beyond - 2 * sliver);
@@ -148,8 +151,13 @@ static const char *advance(State *s, double end)
         }
 
         double t = is_last ? limit : s->t + h;
+        /* A step that was cut is not cut again, since a value that rests at 0 has a sign by chance. */
+        cut = t == cut ? INFINITY : time_in_window(s, h, next);
+        if (cut < t) continue;
+        cut = INFINITY;
         if (halts(s, t, next)) t = fmin(t, s->t + locate(s, h, next));
         s->t = t;
+        steps++;
         halvings = 0;
         memcpy(s->x, next, sizeof next);
     }
