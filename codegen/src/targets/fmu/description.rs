@@ -101,7 +101,7 @@ impl Description<'_> {
             .with_any("mightReturnEarlyFromDoStep", self.either(None, Some(true)));
         let exchange = (self.interface("ModelExchange"))
             .with_any("needsCompletedIntegratorStep", self.either(None, Some(true)));
-        let categories = ["logStatusWarning", "logStatusError"];
+        let categories = ["logEvents", "logStatusWarning", "logStatusDiscard", "logStatusError"];
         let experiment = element("DefaultExperiment")
             .with("startTime", number(program.start_time))
             .with("tolerance", number(TOLERANCE));

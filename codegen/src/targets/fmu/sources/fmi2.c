@@ -47,8 +47,10 @@ EXPORT void *FMI(Instantiate)(const char *name, int kind, const char *token, con
                               const Callbacks *callbacks, Boolean visible, Boolean logging)
 {
     if (!callbacks) return NULL;
-    return instantiate(kind == 0 ? MODEL_EXCHANGE : CO_SIMULATION, name, token, NULL, logging,
-                       callbacks->logger, callbacks->environment);
+    Instance *m = instantiate(kind == 0 ? MODEL_EXCHANGE : CO_SIMULATION, name, token, NULL, logging,
+                              callbacks->logger, callbacks->environment);
+    if (m) m->step_finished = callbacks->step_finished;
+    return m;
 }
 
 EXPORT void FMI(FreeInstance)(void *m) { free(m); }
@@ -119,8 +121,10 @@ EXPORT Status FMI(GetNominalsOfContinuousStates)(void *m, double *out, size_t n)
 
 EXPORT Status FMI(DoStep)(Instance *m, double from, double length, Boolean is_final)
 {
-    const Status status = do_step(m, from, length);
-    return status == FMI_OK && m->state.has_ended ? FMI_DISCARD : status;
+    Status status = do_step(m, from, length);
+    if (status == FMI_OK && m->state.has_ended) status = FMI_DISCARD;
+    if (m->step_finished) m->step_finished(m->environment, status);
+    return status;
 }
 
 EXPORT Status FMI(GetRealStatus)(Instance *m, int kind, double *out)

@@ -8,8 +8,11 @@
 
 typedef enum { MODEL_EXCHANGE = 1, CO_SIMULATION = 2, EITHER = 3 } Interface;
 
-enum { WARNINGS, ERRORS, CATEGORIES };
-static const char *const CATEGORY_NAMES[CATEGORIES] = {"logStatusWarning", "logStatusError"};
+/* A message's status decides its category. */
+enum { CATEGORIES = FMI_ERROR + 1 };
+static const char *const CATEGORY_NAMES[CATEGORIES] = {
+    "logEvents", "logStatusWarning", "logStatusDiscard", "logStatusError",
+};
 
 typedef struct {
     State state;
@@ -20,6 +23,8 @@ typedef struct {
     Interface kind;
     int may_return_early, logs[CATEGORIES];
     Logger logger;
+    /* Only FMI 2 has this callback. */
+    void (*step_finished)(void *environment, int status);
     void *environment;
     char name[];
 } Instance;
@@ -30,9 +35,8 @@ static void say(const Instance *m, Status status, const char *category, const ch
 
 static Status report(const Instance *m, Status status, const char *what, const char *detail)
 {
-    const int category = status == FMI_ERROR ? ERRORS : WARNINGS;
     char text[1024], escaped[2 * sizeof text], *to = escaped;
-    if (!m->logger || !m->logs[category]) return status;
+    if (!m->logger || !m->logs[status]) return status;
     snprintf(text, sizeof text, "At t = %.9g: %s%s", m->state.t, what, detail);
     /* A single # would begin a reference to a variable. */
     for (const char *from = text; *from; from++) {
@@ -40,7 +44,7 @@ static Status report(const Instance *m, Status status, const char *what, const c
         *to++ = *from;
     }
     *to = 0;
-    say(m, status, CATEGORY_NAMES[category], escaped);
+    say(m, status, CATEGORY_NAMES[status], escaped);
     return status;
 }
 
@@ -91,7 +95,7 @@ static Status change_mode(Instance *m, Mode from, Mode to)
 /* No names mean all categories. */
 static Status set_logging(Instance *m, int is_on, size_t count, const char *const *names)
 {
-    if (count == 0) m->logs[WARNINGS] = m->logs[ERRORS] = is_on;
+    for (int category = 0; category < CATEGORIES && count == 0; category++) m->logs[category] = is_on;
     for (size_t i = 0; i < count; i++) {
         int category = 0;
         while (category < CATEGORIES && strcmp(names[i], CATEGORY_NAMES[category]) != 0) category++;
@@ -198,6 +202,7 @@ static Status get_booleans(Instance *m, const Reference *references, size_t coun
 
 static Status set_booleans(Instance *m, const Reference *references, size_t count, const Boolean *values)
 {
+    if (is_barred(m, EITHER, INSTANTIATED | INITIALIZING | RUNNING)) return FMI_ERROR;
     for (size_t i = 0; i < count; i++) {
         if (references[i] != KEEP_GOING) return refuse(m, "there is no such Boolean variable");
         m->state.keep_going = values[i] != 0;
@@ -264,11 +269,11 @@ static Status get_nominals(Instance *m, double *out, size_t count)
     return FMI_OK;
 }
 
-/* Ends the run if a requirement fails, and says so. */
+/* Ends the run if a requirement fails, and says so. A message may be no graver than the call's status. */
 static int ends(Instance *m)
 {
     const int failed = failure(&m->state, m->state.t, m->state.x);
-    if (failed >= 0) report(m, FMI_WARNING, "the run ends, as this requirement fails: ", FAILURES[failed]);
+    if (failed >= 0) report(m, FMI_OK, "the run ends, as this requirement fails: ", FAILURES[failed]);
     return m->state.has_ended = failed >= 0;
 }
 
@@ -299,17 +304,19 @@ static Status complete_step(Instance *m, Boolean *needs_event, Boolean *terminat
 static Status handle_event(Instance *m, Boolean *has_moved, Boolean *terminate, Boolean *has_next, double *next)
 {
     State *s = &m->state;
-    double projected[NX];
+    double before[NX], projected[NX];
     if (is_barred(m, MODEL_EXCHANGE, RUNNING)) return FMI_ERROR;
     refresh(s);
+    memcpy(before, s->x, sizeof before);
     const int fault = transition(s);
     if (fault >= 0) return refuse(m, fault_text(fault));
     *next = fmin(next_tick(s), next_stop(s));
     *has_next = isfinite(*next) != 0;
     if (!*has_next) *next = 0;
-    *has_moved = CONSTRAINED && has_drifted(s, projected);
-    if (*has_moved && move_to(m, projected) != FMI_OK) return FMI_ERROR;
-    *has_moved |= HYBRID;
+    if (CONSTRAINED && has_drifted(s, projected) && move_to(m, projected) != FMI_OK) return FMI_ERROR;
+    /* An importer may repeat the event for as long as it is told that a state has moved. */
+    *has_moved = 0;
+    for (int i = 0; i < NS; i++) *has_moved |= s->x[i] != before[i];
     *terminate = ends(m);
     return FMI_OK;
 }
@@ -318,8 +325,8 @@ static Status do_step(Instance *m, double from, double length)
 {
     State *s = &m->state;
     double projected[NX];
-    /* Importers add up their times in many ways. */
-    const double slack = 1e-6 * (fabs(from) + length);
+    /* Importers add up their times in many ways, but a step that is repeated or left out must show. */
+    const double slack = 1e-9 * fabs(from) + fmin(1e-6 * (fabs(from) + length), length / 2);
     if (is_barred(m, CO_SIMULATION, RUNNING)) return FMI_ERROR;
     if (!(length >= 0 && isfinite(from + length))) return refuse(m, "a step must go forwards, and end");
     if (fabs(from - s->t) > slack) return refuse(m, "a step must begin where the last one ended");
