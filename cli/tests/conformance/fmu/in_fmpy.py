@@ -1,6 +1,7 @@
 """Holds the FMUs of the current folder to the standard, and to results worked out by hand."""
 
 import ctypes
+import itertools
 import math
 import subprocess
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import fmpy
 from fmpy.fmi1 import FMICallException
+from fmpy.fmi2 import FMU2Slave, fmi2CallbackFunctions, fmi2Discard, fmi2OK, fmi2StepFinishedTYPE
 from fmpy.validation import validate_fmu
 from numpy.testing import assert_allclose, assert_raises
 
@@ -24,7 +26,7 @@ class Unit:
         description = fmpy.read_model_description(self.folder)
         self.log = []
         self.fmu = fmpy.instantiate_fmu(
-            self.folder, description, mode, logger=lambda *it: self.log.append(it[-1]), **options
+            self.folder, description, mode, logger=lambda *it: self.log.append(it[-3:]), **options
         )
         self.variables = {v.name: v for v in description.modelVariables}
 
@@ -89,13 +91,14 @@ def takes_its_starts_back():
 
 
 def follows_a_tuned_constraint():
-    for mode in MODES:
-        rod = Unit("tuned_rod", mode).begin().set({"l": 2})
+    for mode, size in itertools.product(MODES, [1, 1e-9]):
+        values = {"l": size, "x": 0.6 * size, "g": 9.81 * size}
+        rod = Unit("tuned_rod", mode).set(values).begin().set({"l": 2 * size})
         if mode == "CoSimulation":
             rod.fmu.doStep(0, 1e-9)
         else:
             (rod.fmu.newDiscreteStates if IS_OLD else rod.fmu.updateDiscreteStates)()
-        assert_allclose(rod.get("x", "y", "len"), [1.2, -1.6, 2], err_msg=mode)
+        assert_allclose(rod.get("x", "y", "len"), [1.2 * size, -1.6 * size, 2 * size], err_msg=mode)
 
 
 def sees_a_margin_leave_zero():
@@ -120,7 +123,46 @@ def feels_every_pulse():
         for duty in [0.1, 0.001]:
             run = simulate("pwm", mode, start_values={"duty": duty}, **ten)
             assert_allclose(run["x'"][-1], 10, rtol=1e-6, err_msg=mode)
-    assert_allclose(simulate("blip", "CoSimulation", **ten)["x'"][-1], math.sqrt(math.pi) + 2)
+        for name, impulse in [("swell", math.sqrt(math.pi)), ("blip", math.sqrt(math.pi) + 2)]:
+            found = simulate(name, mode, **ten)["x'"][-1]
+            assert_allclose(found, impulse, rtol=1e-6, err_msg=mode)
+
+
+def steps_into_every_window():
+    # The work of the two forces raises the square of the speed from 1 to 4, and then to 9.
+    unit = Unit("windows").begin()
+    unit.fmu.doStep(0, 5)
+    assert_allclose(unit.get("x'"), 3, rtol=1e-6)
+    # y = t - t^2/2 is above the ceiling for 0.002 s.
+    values = {"ceiling": 0.5 - 0.001**2 / 2, "x": 4}
+    run = simulate(
+        "windows",
+        "CoSimulation",
+        stop_time=5,
+        output_interval=5,
+        start_values=values,
+        output=["y'"],
+    )
+    assert_allclose(run["y'"][-1], 0.001, rtol=1e-6)
+
+
+def follows_a_small_motion_beside_a_large_one():
+    for mode in MODES:
+        run = simulate("nanometres", mode, stop_time=2, output_interval=1, relative_tolerance=1e-7)
+        assert_allclose(run["x"][-1], 1e-9 * math.cos(20), rtol=1e-4, err_msg=mode)
+    nominals = (ctypes.c_double * 6)()
+    Unit("nanometres", "ModelExchange").begin().fmu.getNominalsOfContinuousStates(nominals, 6)
+    assert_allclose(nominals, [1, 1e-9, 1, 1, 1e-8, 1], rtol=0.1)
+
+
+def says_whether_an_event_moved_a_state():
+    fmu = Unit("kick", "ModelExchange").begin().fmu
+    update = fmu.newDiscreteStates if IS_OLD else fmu.updateDiscreteStates
+    moves = [update()[3]]
+    fmu.enterContinuousTimeMode()
+    fmu.setTime(1.001)
+    fmu.enterEventMode()
+    assert [*moves, update()[3], update()[3]] == [False, True, False]
 
 
 def deserializes_into_a_new_state():
@@ -146,7 +188,27 @@ def ends_early_and_logs_if_asked():
         else:
             assert fall.fmu.doStep(0, 1)[1:3] == (True, True)
         assert_allclose(fall.get("time"), math.sqrt(2 / 9.81))
-        assert [b"hits floor ##1## (see ##2)" in line for line in fall.log] == [True] * is_logging
+        assert len(fall.log) == is_logging
+        for status, category, message in fall.log:
+            assert (status, category) == (0, b"logEvents")
+            assert b"hits floor ##1## (see ##2)" in message
+
+
+def reports_each_finished_step():
+    description, statuses = fmpy.read_model_description("fall.fmu"), []
+    callbacks = fmi2CallbackFunctions(
+        stepFinished=fmi2StepFinishedTYPE(lambda _, status: statuses.append(status))
+    )
+    fmu = FMU2Slave(
+        guid=description.guid, modelIdentifier="fall", unzipDirectory=Unit("fall").folder
+    )
+    fmu.instantiate(callbacks=callbacks)
+    fmu.setupExperiment()
+    fmu.enterInitializationMode()
+    fmu.exitInitializationMode()
+    fmu.doStep(0, 0.25)
+    assert_raises(FMICallException, fmu.doStep, 0.25, 0.25)
+    assert statuses == [fmi2OK, fmi2Discard]
 
 
 def refuses_calls_out_of_order():
@@ -157,6 +219,9 @@ def refuses_calls_out_of_order():
     fmu = Unit("start").begin(stopTime=0.3).fmu
     fmu.doStep(0, 3 * 0.1)
     assert_raises(FMICallException, fmu.doStep, 0.3, 0.1)
+    fmu = Unit("start").begin(startTime=1e4).fmu
+    fmu.doStep(1e4, 1e-3)
+    assert_raises(FMICallException, fmu.doStep, 1e4, 1e-3)
     fmu = Unit("start").begin().fmu
     fmu.terminate()
     assert_raises(FMICallException, fmu.doStep, 0, 1)
@@ -178,7 +243,12 @@ sees_a_margin_leave_zero()
 differentiates_at_any_scale()
 refuses_a_force_that_is_nan()
 feels_every_pulse()
+steps_into_every_window()
+follows_a_small_motion_beside_a_large_one()
+says_whether_an_event_moved_a_state()
 deserializes_into_a_new_state()
 ends_early_and_logs_if_asked()
+if IS_OLD:
+    reports_each_finished_step()
 refuses_calls_out_of_order()
 prefixes_the_functions_of_its_sources()
