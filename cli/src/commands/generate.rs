@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use eulagrange_codegen::targets::fmu::{self, Fmu, Version};
 use eulagrange_codegen::targets::python::{Compiled, Library};
-use eulagrange_codegen::targets::{c, matlab, python, rust};
+use eulagrange_codegen::targets::{SOLVER_ROLES, c, matlab, python, rust};
 use eulagrange_derive::Selection;
 use eulagrange_engine::{Plan, is_plainly_regular};
 use eulagrange_language::Severity;
@@ -82,8 +82,10 @@ impl Args {
         let options =
             rust::Options { system: self.system, taylor: self.taylor, ..rust::Options::default() };
         let mut roles = options.roles(self.only.as_deref())?;
-        if self.target == Target::Fmu {
-            roles.extend(fmu::ROLES);
+        match self.target {
+            Target::Fmu => roles.extend(fmu::ROLES),
+            Target::Python | Target::Matlab => roles.extend(SOLVER_ROLES),
+            _ => {}
         }
         let selection =
             Selection { roles, freeze: self.freeze, equations: true, typical: Vec::new() };

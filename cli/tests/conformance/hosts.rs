@@ -55,6 +55,12 @@ pub fn python(folder: &Folder, options: &str) -> States {
     printed(run(folder, interpreter(), &["host.py"]))
 }
 
+pub fn traced(folder: &Folder, library: &str) -> States {
+    folder.run("generate motion.mech --target python --only solve --out motion.py").exits(0);
+    generate(folder, &format!("{library} --only rhs --out library.py"), "traced.py");
+    printed(run(folder, interpreter(), &["traced.py", library]))
+}
+
 pub fn octave(folder: &Folder, options: &str) -> States {
     generate(folder, &format!("matlab {options} --out motion.m"), "host.m");
     printed(run(folder, "octave-cli", &["--norc", "--no-history", "--quiet", "host.m"]))

@@ -9,6 +9,7 @@ mod examples;
 mod harness;
 mod hosts;
 mod importers;
+mod libraries;
 mod motions;
 mod stops;
 
@@ -86,6 +87,14 @@ hosts! {
     python_in_solve_ivp: |folder| hosts::python(folder, "--only rhs");
     #[ignore = "needs SciPy"]
     python_frozen: |folder| hosts::python(folder, "--only rhs --freeze");
+    #[ignore = "needs SciPy"]
+    python_compiled: |folder| hosts::python(folder, "--only solve --compiled");
+    #[ignore = "needs CasADi"]
+    casadi: |folder| hosts::traced(folder, "casadi");
+    #[ignore = "needs JAX"]
+    jax: |folder| hosts::traced(folder, "jax");
+    #[ignore = "needs SymPy"]
+    sympy: |folder| hosts::traced(folder, "sympy");
     #[ignore = "needs Octave"]
     matlab_in_ode45: |folder| hosts::octave(folder, "--only rhs");
     #[ignore = "needs Octave"]

@@ -1,5 +1,7 @@
 //! SciPy and Octave must end a run where its model stops being valid, and nowhere else.
 
+use std::f64::consts::PI;
+
 use crate::harness::{Folder, Run, assert_close};
 use crate::hosts::{interpreter, run};
 
@@ -23,6 +25,29 @@ fn stops() -> [Stop; 7] {
         stop("coord x\ninput F = max(0, t - 1)\nrequire pushes: F >= 0", 2.0, None),
         stop("coord x\ninput F = min(0, 1 - t)\nrequire pushes: F >= 0", 1.0, Some("pushes")),
         stop("coord x\ninput F = max(0, 1 - t)\nrequire pushes: F > 0", 1.0, Some("pushes")),
+    ]
+}
+
+/// What a solver's long steps or its absolute tolerance would lose, and `x'` at t = 10 by the impulses
+/// or the closed form.
+fn subtle() -> [(&'static str, f64); 8] {
+    [
+        ("coord x\nforce f along x' = if(t > 3 and t < 4, 1, 0)", 1.0),
+        ("coord x\nforce f along x' = if(mod(t, 0.7) < 0.001, 1000, 0)", 15.0),
+        ("coord x\nforce f along x' = if(cos(2*pi*(t - 0.5)) > cos(pi/10), 10, 0)", 10.0),
+        ("coord x\ninput F = exp(-((t - 5.1)/0.002)^2)/0.002\nforce f along x' = F", PI.sqrt()),
+        ("coord x = 1e-9\npotential V = 2*x^2", -2e-9 * 20_f64.sin()),
+        // These margins rest at 0, where the solver's error must not end the run.
+        ("coord x\ninput F = if(t < 1, 0, 1)\nforce f along x' = F\nrequire on: x' >= 0", 9.0),
+        (
+            "coord x\nstart x' = 1\nforce f along x' = -9*x'\nrequire on: x' >= 0\nforce g along x' = 9*max(0, t - 9)",
+            1.0 + (-9_f64).exp_m1() / 9.0,
+        ),
+        // The mass feels the velocity of a coordinate without inertia, which jumps.
+        (
+            "coord x\ncoord q\ndissipation D = q'^2/2\nforce f along q' = if(t > 1, 1, 0) - q\nforce g along x' = q'",
+            -(-9_f64).exp_m1(),
+        ),
     ]
 }
 
@@ -83,6 +108,36 @@ fn pythons_solve_stops() {
 #[ignore = "needs Octave"]
 fn octaves_solve_stops() {
     solve_stops(octave);
+}
+
+/// `solve` gives the last time and the last `x'` of a run to t = 10.
+fn solve_loses_nothing(target: &str, solve: impl Fn(&Folder) -> Run) {
+    for (statements, velocity) in subtle() {
+        let printed = solve(&generated(statements, target)).stdout;
+        let found = printed.split_whitespace().map(|it| it.parse::<f64>().expect(&printed));
+        let [t, found] = Vec::from_iter(found)[..] else { panic!("{printed}") };
+        assert!(t == 10.0 && (found / velocity - 1.0).abs() < 1e-6, "{statements}: {printed}");
+    }
+}
+
+#[test]
+#[ignore = "needs SciPy"]
+fn pythons_solve_loses_nothing() {
+    let script =
+        "import mass\nrun = mass.Model().solve((0, 10))\nprint(run.t[-1], run.y[mass.NQ, -1])";
+    solve_loses_nothing("python --out mass.py", |folder| {
+        run(folder, interpreter(), &["-W", "error", "-c", script])
+    });
+}
+
+#[test]
+#[ignore = "needs Octave"]
+fn octaves_solve_loses_nothing() {
+    let script = "model = mass(); [t, x] = model.solve([0, 10]); \
+                  fprintf('%.17g %.17g', t(end), x(end, mass.NQ + 1))";
+    solve_loses_nothing("matlab --out mass.m", |folder| {
+        run(folder, "octave-cli", &["--norc", "--no-history", "--quiet", "--eval", script])
+    });
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::listing::{
     lines, names,
 };
 use super::names::identifier;
-use super::solvers::{fill, signs_of_zero};
+use super::solvers::{self, fill, signs_of_zero};
 use super::text::{comment, wrap};
 
 static DIALECT: Dialect = Dialect {
@@ -73,11 +73,13 @@ end
 /// What the class must not be called, besides what its locals must not.
 const TAKEN: &str = "model params p c t x u out acceleration guess free direction j value
     is_terminal jacobian stop_events asin acos log sqrt floor isnan numel reshape
-    ones assert fieldnames double cell true false column isinf int32 struct row_by_row isequal size realmin";
+    ones assert fieldnames double cell true false column isinf int32 struct row_by_row isequal size realmin
+    signed_margins";
 
 /// And if it has a solver.
 const SOLVER_TAKEN: &str = "solve solver_step dormand_prince tspan x0 tolerance state rates watched
     faults first_fault happened now next h is_due stalls fault result flags values failed tick later
+    slack stop moved shifts shift change doubt limit next_stop first_switch diag isfinite
     all any deal diff eps find isempty max min mod norm warning";
 
 /// The source of the file `name.m` for `program`.
@@ -85,7 +87,7 @@ const SOLVER_TAKEN: &str = "solve solver_step dormand_prince tspan x0 tolerance 
 /// # Errors
 /// If a class cannot have that name.
 pub fn print(program: &Program, name: &str) -> Result<String, String> {
-    let mut printer = Printer::new(program, &DIALECT, &[name.into()], &[]);
+    let mut printer = Printer::new(program, &DIALECT, &[name.into()], &solvers::roles(program));
     // Without constraints `project` does nothing, so it gives way to a class of that name.
     if !program.is_projected() && name == Role::Project.name() {
         printer.roles.retain(|&role| role != Role::Project);
@@ -127,10 +129,15 @@ pub fn print(program: &Program, name: &str) -> Result<String, String> {
     source += &parameters(&printer, name);
     source.extend(printer.public().map(|role| method(&printer, name, role)));
     source.extend(has_all(program, &CLOSED_LOOP).then(|| jacobian(name)));
-    source.extend(has_all(program, &[Role::Margins]).then(|| stop_events(program, name)));
+    source.extend(has_all(program, &[Role::Margins]).then(|| stop_events(name)));
     source.extend(has_solve.then(|| solve(program, name)));
     source += "    end\nend\n";
     source.extend(has_solve.then_some(include_str!("solvers/matlab_step.m.in")));
+    if has_solve && solvers::has_pulses(program) {
+        let timed = program.timed_switches.to_string();
+        source += &include_str!("solvers/matlab_pulses.m.in").replace("@TIMED@", &timed);
+    }
+    source.extend(has_all(program, &[Role::Margins]).then(|| signed_margins(program)));
 
     source.extend(printer.roles.clone().into_iter().map(|role| function(&mut printer, role)));
     source += r"
@@ -276,9 +283,9 @@ fn jacobian(class: &str) -> String {
 
 fn solve(program: &Program, class: &str) -> String {
     let watched = match (program.is_hybrid(), has_all(program, &[Role::Margins])) {
-        (true, true) => "[model.guards(t, x); model.stop_events(t, x)]",
+        (true, true) => "[model.guards(t, x); signed_margins(model.margins(t, x), slack)]",
         (true, false) => "model.guards(t, x)",
-        (false, _) => "model.stop_events(t, x)",
+        (false, _) => "signed_margins(model.margins(t, x), slack)",
     };
     let faults = program
         .events
@@ -297,19 +304,29 @@ fn solve(program: &Program, class: &str) -> String {
     fill(include_str!("solvers/matlab_solve.m.in"), program, &words)
 }
 
-fn stop_events(program: &Program, class: &str) -> String {
-    let signs = continued(&DIALECT.numbers(&signs_of_zero(program)));
+fn stop_events(class: &str) -> String {
     format!(
         "
         function [value, is_terminal, direction] = stop_events(model, t, x)
             % Ends a run when a requirement fails: odeset's Events.
             % value is the margins, but never 0 or NaN: positive if one holds, else negative.
-            signs_of_zero = [{signs}];
-            value = model.margins(t, x) + realmin * signs_of_zero(:);
-            value(isnan(value)) = -1;
+            value = signed_margins(model.margins(t, x), 0);
             is_terminal = ones({class}.NR, 1);
             direction = -ones({class}.NR, 1);
         end
+"
+    )
+}
+
+fn signed_margins(program: &Program) -> String {
+    let signs = continued(&DIALECT.numbers(&signs_of_zero(program)));
+    format!(
+        "
+function value = signed_margins(value, slack)
+    signs_of_zero = [{signs}];
+    value = value + (value ~= 0) .* slack + realmin * reshape(signs_of_zero, size(value));
+    value(isnan(value)) = -1;
+end
 "
     )
 }

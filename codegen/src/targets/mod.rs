@@ -26,3 +26,4 @@ mod statements;
 mod text;
 
 pub use interface::public_roles;
+pub use solvers::SOLVER_ROLES;

@@ -117,7 +117,7 @@ impl Graph {
     /// One step of a reverse sweep: older nodes, and the node's derivative by each. A choice goes
     /// straight to its symbols, as a zero weight would not keep out an untaken branch's NaN.
     pub(crate) fn dependencies(&mut self, node: Node, kinds: Kinds) -> Sparse<Node> {
-        if !matches!(self.op(node), Op::Select(..)) {
+        if !matches!(self.op(node), Op::Select(..) | Op::Fallback(..)) {
             return self.partials(node, kinds);
         }
         let row = self.jacobian(&[node], kinds).remove(0);
@@ -161,6 +161,16 @@ impl Graph {
                     let choose =
                         |(by, [x, y]): (By, [Node; 2])| (by, self.select(test, [a, b, x, y]));
                     row.extend(branches.into_iter().map(choose));
+                }
+                // As in a choice, a default that is not taken may have no derivative.
+                Op::Fallback(given, default) => {
+                    let mut slopes = BTreeMap::from_iter(of(given));
+                    for (by, slope) in of(default) {
+                        let slope = self.select(Relation::Equal, [given, given, Node::ZERO, slope]);
+                        let sum = slopes.get(&by).map_or(slope, |&own| self.add(own, slope));
+                        slopes.insert(by, sum);
+                    }
+                    row.extend(slopes);
                 }
                 _ => {
                     for (operand, partial) in self.partials(node, kinds) {

@@ -9,7 +9,7 @@ use super::dialect::NUMPY;
 use super::interface::{escape, sources};
 use super::numpy::{Backend, module};
 use crate::targets::listing::{Printer, join, lines};
-use crate::targets::{c, native};
+use crate::targets::{c, native, solvers};
 
 const AT_ONE_POINT: &str = r#"        if isinstance(t, (float, int)):
             state = np.asarray(x, np.float64)
@@ -87,10 +87,12 @@ impl Compiled {
 
     /// The module `name.py` for `program`.
     pub fn new(program: &Program, name: &str) -> Self {
-        let printer = Printer::new(program, &NUMPY, &[], &[]);
-        let is_run = |role: &Role| role.serves(Use::Public) || *role == Role::Beginning;
+        let mut private = solvers::roles(program);
+        let printer = Printer::new(program, &NUMPY, &[], &private);
+        private.extend(printer.roles.iter().filter(|&&role| role == Role::Beginning));
+        let is_run = |role: &Role| role.serves(Use::Public) || private.contains(role);
         let roles = Vec::from_iter(printer.roles.iter().copied().filter(is_run));
-        let model = c::files(program, "model", "model", &[Role::Beginning]);
+        let model = c::files(program, "model", "model", &private);
 
         let mut glue = GLUE.to_string();
         glue.extend(roles.iter().map(|&role| at_each_point(program, role)));

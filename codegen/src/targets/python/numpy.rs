@@ -7,6 +7,7 @@ use super::interface::{self, OF_NUMPY, docstring};
 use super::{routines, scipy};
 use crate::targets::interface::{further_state, has_all, has_solve};
 use crate::targets::listing::{Printer, header_lines, lines};
+use crate::targets::solvers;
 
 /// Locals keep the model's names (E741), `x == x` finds NaN (PLR0124), and neither need occur (RUF100).
 const IMPORTS: &str = r#"
@@ -84,7 +85,7 @@ pub struct Backend<'a> {
 
 /// The source of a module for `program`. It needs Python 3.10 and NumPy.
 pub fn print(program: &Program) -> String {
-    let mut printer = Printer::new(program, &NUMPY, &[], &[]);
+    let mut printer = Printer::new(program, &NUMPY, &[], &solvers::roles(program));
     // The right-hand side and its constants come first.
     let (first, rest): (Vec<_>, _) = printer.roles.iter().partition(|&&role| role <= Role::Setup);
     let [first, rest] = [first, rest].map(|roles| -> String {

@@ -6,7 +6,7 @@ use super::dialect::NUMPY;
 use super::interface::escape;
 use crate::targets::interface::{CLOSED_LOOP, has_all, has_solve};
 use crate::targets::listing::lines;
-use crate::targets::solvers::{fill, signs_of_zero};
+use crate::targets::solvers::{fill, has_pulses, signs_of_zero};
 use crate::targets::text::comment;
 
 const EVENT: &str = r#"
@@ -64,10 +64,13 @@ pub fn methods(program: &Program) -> String {
 fn signed_margins(program: &Program) -> String {
     format!(
         r#"
-    def _signed_margins(self, t: ArrayLike, x: ArrayLike, u: ArrayLike | None) -> Array:
+    def _signed_margins(
+        self, t: ArrayLike, x: ArrayLike, u: ArrayLike | None, slack: ArrayLike = 0.0
+    ) -> Array:
         """The margins, but never 0 or NaN: positive if the requirement holds, else negative."""
         signs_of_zero = np.array([{}])
-        margins = (self.margins(t, x, u).T + 1e-300 * signs_of_zero).T
+        margins = self.margins(t, x, u).T
+        margins = np.where(margins == 0, 1e-300 * signs_of_zero, margins + slack).T
         return np.where(np.isnan(margins), -1.0, margins)
 "#,
         NUMPY.numbers(&signs_of_zero(program))
@@ -80,20 +83,30 @@ fn solver_types(program: &Program) -> String {
     let faults =
         events.filter_map(|(i, it)| Some(format!("{i}: \"{}\",", escape(&comment(&it.fault()?)))));
     let faults = format!("\n\n_FAULTS = {{\n{}}}\n", lines("    ", faults));
-    let types = include_str!("../solvers/python_types.py.in");
-    if program.is_hybrid() { faults + types } else { types.into() }
+    let parts = [
+        (program.is_hybrid(), faults.as_str()),
+        (true, include_str!("../solvers/python_types.py.in")),
+        (has_pulses(program), include_str!("../solvers/python_pulses.py.in")),
+    ];
+    parts.into_iter().filter_map(|(is_needed, part)| is_needed.then_some(part)).collect()
 }
 
 fn solve(program: &Program) -> String {
     let watched = match (program.is_hybrid(), has_all(program, &[Role::Margins])) {
-        (true, true) => "np.concatenate([self.guards(t, x, u), self._signed_margins(t, x, u)])",
+        (true, true) => {
+            "np.concatenate([self.guards(t, x, u), self._signed_margins(t, x, u, slack)])"
+        }
         (true, false) => "self.guards(t, x, u)",
-        (false, _) => "self._signed_margins(t, x, u)",
+        (false, _) => "self._signed_margins(t, x, u, slack)",
     };
     let limit =
         if has_all(program, &[Role::NextTick]) { "min(end, self.next_tick(x))" } else { "end" };
     let words = [
         ("@MODES@", &*program.layout.modes.len().to_string()),
+        ("@STATED@", &program.layout.stated().len().to_string()),
+        ("@SWITCHES@", &program.results(Role::Switches).to_string()),
+        ("@TIMED@", &program.timed_switches.to_string()),
+        ("@PHASES@", &program.results(Role::Phases).to_string()),
         ("@WATCHED@", watched),
         ("@AFTER_GUARDS@", if program.is_hybrid() { "[NG:]" } else { "" }),
         ("@LIMIT@", limit),

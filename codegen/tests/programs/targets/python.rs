@@ -1,9 +1,9 @@
 use eulagrange_codegen::program::{
-    Dimension, Function, Instance, Preset, Role, Routine, Shape, Source,
+    Dimension, Function, Instance, Preset, Program, Role, Routine, Shape, Source,
 };
-use eulagrange_codegen::targets::python::print;
+use eulagrange_codegen::targets::python::{Compiled, Library, print};
 
-use super::cases::{CASES, arguments, check, functions, literals, program};
+use super::cases::{CASES, Case, arguments, check, functions, literals, program};
 use super::folder::Folder;
 #[cfg(feature = "build")]
 use super::models::assert_groove;
@@ -13,16 +13,31 @@ use crate::samples::assert_close;
 
 fn with_modules(names: &[&str]) -> Folder {
     let folder = Folder::new();
-    for name in names {
-        folder.write(&format!("{name}.py"), print(program(name)));
-    }
+    names.iter().for_each(|name| write_plain(&folder, program(name)));
     folder
 }
 
-/// Runs every function on one point, or on several of which the sample is the last.
-fn conforms(axes: &str) {
-    let folder =
-        with_modules(&CASES.iter().map(|case| case.program.name.as_str()).collect::<Vec<_>>());
+fn write_plain(folder: &Folder, program: &Program) {
+    folder.write(&format!("{}.py", program.name), print(program));
+}
+
+fn write_compiled(folder: &Folder, program: &Program) {
+    let compiled = Compiled::new(program, &program.name);
+    folder.write(&Compiled::library_file(&program.name), compiled.library("cc -O0").unwrap());
+    folder.write(&format!("{}.py", program.name), compiled.module);
+}
+
+fn write_for(library: Library) -> impl Fn(&Folder, &Program) {
+    move |folder, program| {
+        folder.write(&format!("{}.py", program.name), library.print(program));
+    }
+}
+
+/// Runs every function on one point, or on several of which the sample is the last. `prelude` may define
+/// `call` anew.
+fn conforms(cases: &[&Case], write: impl Fn(&Folder, &Program), axes: &str, prelude: &str) {
+    let folder = Folder::new();
+    cases.iter().for_each(|case| write(&folder, &case.program));
     let mut main = format!(
         "import dataclasses\nimport numpy as np\nAXES = {axes}
 def many(value):
@@ -31,9 +46,12 @@ def show(value, is_many):
     assert not is_many or np.shape(value)[np.ndim(value) - len(AXES):] == AXES
     print(*np.ravel(value[(...,) + (-1,) * len(AXES)] if is_many else value).tolist())
 def params(kind, values):
-    return kind(**{{field.name: value for field, value in zip(dataclasses.fields(kind), values)}})\n"
+    return kind(**{{field.name: value for field, value in zip(dataclasses.fields(kind), values)}})
+def call(method, *arguments):
+    return method(*arguments)
+{prelude}\n"
     );
-    for case in CASES.iter() {
+    for case in cases {
         main += &format!("import {} as module\n", case.program.name);
         for sample in &case.samples {
             let (mut rest, mut values) = (&sample.parameters[..], String::new());
@@ -62,24 +80,73 @@ def params(kind, values):
             for role in functions() {
                 let function = role.name();
                 let passed = arguments(role);
-                main +=
-                    &format!("show(model.{function}({}), {})\n", passed.join(", "), passed.len());
+                main += &format!(
+                    "show(call(model.{function}, {}), {})\n",
+                    passed.join(", "),
+                    passed.len()
+                );
             }
         }
     }
-    check(&*CASES, &functions(), &folder.write("main.py", main).run("python -W error main.py"));
+    let printed = folder.write("main.py", main).run("python -W error main.py");
+    check(cases.iter().copied(), &functions(), &printed);
+}
+
+fn all() -> Vec<&'static Case> {
+    CASES.iter().collect()
+}
+
+/// The compiled module and JAX's take long to run, and hold nothing new for most models.
+fn some() -> Vec<&'static Case> {
+    let chosen =
+        ["awkward", "groove", "gallery_chain", "gallery_fourbar", "gallery_servo", "gallery_top"];
+    CASES.iter().filter(|it| !it.is_derived || chosen.contains(&&*it.program.name)).collect()
 }
 
 #[test]
 #[ignore = "needs NumPy"]
 fn conforms_point_by_point() {
-    conforms("()");
+    conforms(&all(), write_plain, "()", "");
 }
 
 #[test]
 #[ignore = "needs NumPy"]
 fn conforms_on_many_points_at_once() {
-    conforms("(2, 3)");
+    conforms(&all(), write_plain, "(2, 3)", "");
+}
+
+#[test]
+#[ignore = "needs NumPy"]
+fn the_compiled_module_conforms() {
+    for axes in ["()", "(2, 3)"] {
+        conforms(&some(), write_compiled, axes, "");
+    }
+}
+
+#[test]
+#[ignore = "needs CasADi"]
+fn casadi_conforms() {
+    let prelude = "def call(method, *arguments):\n    return method(*arguments).full()";
+    conforms(&all(), write_for(Library::Casadi), "()", prelude);
+}
+
+#[test]
+#[ignore = "needs JAX"]
+fn jax_conforms() {
+    let prelude = "import jax\njax.config.update('jax_disable_jit', True)";
+    conforms(&some(), write_for(Library::Jax), "()", prelude);
+}
+
+/// The fixtures are mostly NaN and infinity, for which SymPy has complex numbers.
+#[test]
+#[ignore = "needs SymPy"]
+#[cfg(feature = "build")]
+fn sympy_conforms() {
+    let prelude = "def call(method, *arguments):
+    out = np.array(method(*arguments), dtype=complex)
+    return np.where(out.imag == 0, out.real, np.nan)";
+    let derived = Vec::from_iter(CASES.iter().filter(|case| case.is_derived));
+    conforms(&derived, write_for(Library::Sympy), "()", prelude);
 }
 
 /// `rhs` of one point runs on Python's floats, which raise errors where C gives NaN or infinity.
@@ -137,6 +204,13 @@ fn is_typed_and_clean() {
         "gallery_groove_liftoff",
     ]);
     folder.copy("examples/python/scipy_groove.py");
+    for name in ["awkward", "bare", "gallery_servo", "gallery_chain"] {
+        folder.write(&format!("{name}_compiled.py"), Compiled::new(program(name), name).module);
+        for library in [Library::Casadi, Library::Jax, Library::Sympy] {
+            let file = format!("{name}_{library:?}.py").to_lowercase();
+            folder.write(&file, library.print(program(name)));
+        }
+    }
     // The random tapes of `names` compare constants, which a derivation would fold.
     let ignored = "--per-file-ignores names.py:PLR0133";
     folder.run(&format!("python -m ruff check --isolated --no-cache {ignored} ."));
