@@ -7,10 +7,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 from .build import processor
-from .parts import events, jit, papers, rhs, robots, scaling, sweep, trajectories
+from .parts import events, jit, papers, python, rhs, robots, scaling, sweep, trajectories
 from .process import run
 
-PARTS = ["rhs", "robots", "trajectories", "jit", "scaling", "sweep", "events", "papers"]
+PARTS = ["rhs", "robots", "python", "trajectories", "jit", "scaling", "sweep", "events", "papers"]
 PEERS = ["casadi", "sympy", "symforce", "pin", "mujoco", "heyoka", "scipy"]
 
 
@@ -47,7 +47,14 @@ def main() -> None:
         robots.report(binary, works, with_c=not arguments.no_c)
     if "trajectories" in parts:
         trajectories.report(with_ours=binary is not None)
-    ours = {"jit": jit, "scaling": scaling, "sweep": sweep, "events": events, "papers": papers}
+    ours = {
+        "python": python,
+        "jit": jit,
+        "scaling": scaling,
+        "sweep": sweep,
+        "events": events,
+        "papers": papers,
+    }
     for name, part in ours.items():
         if binary and name in parts:
             part.report(binary)

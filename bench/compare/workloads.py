@@ -23,6 +23,9 @@ class Symbols:
 
 Lagrangian = Callable[[Symbols], Any]
 
+FIXED = {"cartpole", "groove"}
+"""The models that have one size."""
+
 
 @dataclass(frozen=True)
 class Workload:
@@ -35,12 +38,16 @@ class Workload:
 
     @property
     def name(self) -> str:
-        return self.model if self.model == "groove" else f"{self.model} {self.size}"
+        return self.model if self.model in FIXED else f"{self.model} {self.size}"
 
     @property
     def settings(self) -> list[str]:
         """The arguments that give the model file this size."""
-        return [] if self.model == "groove" else ["--set", f"N={self.size}"]
+        return [] if self.model in FIXED else ["--set", f"N={self.size}"]
+
+
+def cartpole() -> Workload:
+    return Workload("cartpole", 2, (1, 0.1, 0.5, 9.81), cartpole_lagrangian)
 
 
 def groove() -> Workload:
@@ -58,6 +65,13 @@ def arm(n: int) -> Workload:
         offset, com = [0.1, 0.02 * math.sin(i), 0.3], [0.05, 0.03 * math.cos(i), 0.15]
         parameters += [1 + i / 10, *offset, *com, 0.03, 0.04, 0.02]
     return Workload("arm", n, tuple(parameters), arm_lagrangian)
+
+
+def cartpole_lagrangian(s: Symbols) -> Any:
+    (x, theta), (M, m, l, g) = s.q, s.p
+    velocity = s.rate([x + l * s.sin(theta), l * s.cos(theta)])
+    kinetic = M * s.v[0] ** 2 + m * dot(velocity, velocity) + m * l**2 / 3 * s.v[1] ** 2
+    return kinetic / 2 - m * g * l * s.cos(theta)
 
 
 def groove_lagrangian(s: Symbols) -> Any:

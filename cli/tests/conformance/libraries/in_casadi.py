@@ -2,8 +2,8 @@
 
 import ball
 import branches
-import casadi as ca
 import cartpole
+import casadi as ca
 import numpy as np
 from numpy.testing import assert_allclose, assert_raises_regex
 from points import POINTS, expected

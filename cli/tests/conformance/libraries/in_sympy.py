@@ -21,11 +21,14 @@ assert [symbol.name for symbol in x] == ["x", "theta", "x'", "theta'"]
 
 t, x, u, p = branches.symbols()
 assert p.J[0][1].name == "J[1,2]" and branches.Model(p).parameters()[2] ** 2 == p.k / p.m
+assert branches.Model(p).outputs(t, x)[-1] == sp.pi * p.m / 3
 model = branches.Model(branches.Params(w=2))
 for point in POINTS:
     substituted = model.rhs(t, x).subs(dict(zip(x, point, strict=True)), simultaneous=True)
     for found in [model.rhs(0, point), substituted]:
         assert_allclose(np.array(found, float).ravel(), MODEL.rhs(0, point), rtol=1e-14)
+    found = np.array(model.outputs(0, point)[1:], float)
+    assert_allclose(found, MODEL.outputs(0, point)[1:], rtol=1e-14)
 
 with assert_raises_regex(ValueError, r"x must have shape \(4,\)"):
     model.rhs(0, [1, 2])

@@ -12,8 +12,8 @@ use crate::targets::listing::{Printer, join, lines};
 use crate::targets::{c, native, solvers};
 
 const AT_ONE_POINT: &str = r#"        if isinstance(t, (float, int)):
-            state = np.asarray(x, np.float64)
-            inputs = None if u is None else np.asarray(u, np.float64)
+            state = np.asarray(x, float)
+            inputs = None if u is None else np.asarray(u, float)
             if state.shape == (NX,) and (inputs is None or inputs.shape == (NU,)):
                 # Of all ways to hand `ctypes` an array, bytes are the quickest.
                 out, held = _State(), None if inputs is None else inputs.tobytes()

@@ -104,7 +104,7 @@ pub fn print(program: &Program) -> String {
         first,
         last: rest + routines::helpers(&printer).as_str(),
         setup: lines("        ", setup),
-        shortcut: routines::AT_ONE_POINT,
+        shortcut: &routines::at_one_point(program),
         run: RUN,
     };
     module(&printer, &backend)

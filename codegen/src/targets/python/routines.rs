@@ -1,6 +1,8 @@
 //! Routines as functions on NumPy's arrays. Those of `rhs` run on Python's floats too.
 
-use eulagrange_program::{Extent, Operand, Procedure, Role, Routine, Source, Use};
+use eulagrange_program::{
+    Dimension, Extent, Operand, Procedure, Program, Role, Routine, Source, Use,
+};
 
 use super::dialect::NUMPY;
 use super::interface::{docstring, passed, sources};
@@ -11,24 +13,39 @@ use crate::targets::text::wrap;
 const ON_FLOATS: [Role; 2] = [Role::Rhs, Role::DefaultInputs];
 
 /// How `Model.rhs` begins.
-pub const AT_ONE_POINT: &str = r#"        # For one point, Python's floats are several times quicker than arrays.
+pub fn at_one_point(program: &Program) -> String {
+    let (condition, inputs, passed) = match program.size(Dimension::Inputs) {
+        0 => (" and u is None", "", "point.tolist(), _NO_INPUTS"),
+        _ => ("", INPUTS_AS_FLOATS, "state, inputs"),
+    };
+    format!(
+        "        # For one point, Python's floats are several times quicker than arrays.
         try:
-            if isinstance(t, (float, int)):
-                c, time, state = self._c_floats, float(t), _floats(x, NX)
-                inputs: Any = [0.0] * NU if u is None else _floats(u, NU)
-                if u is None and NU > 0:
-                    _default_inputs(c, time, state, inputs, _FloatMath)
-                out = np.empty(NX)
-                _rhs(c, time, state, inputs, out, _FloatMath)
+            point = _asarray(x, float)
+            if isinstance(t, _NUMBERS) and point.shape == _POINT{condition}:
+                out = _empty(NX){inputs}
+                _rhs(self._c_floats, float(t), {passed}, out, _FloatMath)
                 return out
         except (ArithmeticError, ValueError):
             pass  # There are many points, or floats raise an error where arrays give NaN or inf.
-"#;
+"
+    )
+}
+
+const INPUTS_AS_FLOATS: &str = "
+                state = point.tolist()
+                inputs: Any = [0.0] * NU if u is None else _floats(u, NU)
+                if u is None:
+                    _default_inputs(self._c_floats, float(t), state, inputs, _FloatMath)";
 
 const FLOATS: &str = r#"
 
+# To look these up or build them in each call of `rhs` would take a fifth of its time.
+_asarray, _empty, _NUMBERS, _POINT, _NO_INPUTS = np.asarray, np.empty, (float, int), (NX,), np.zeros(0)
+
+
 def _floats(value: ArrayLike, length: int) -> Any:
-    array = np.asarray(value, np.float64)
+    array = _asarray(value, float)
     if array.shape != (length,):
         raise ValueError("not one point")
     return array.tolist()

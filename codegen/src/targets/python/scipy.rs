@@ -65,7 +65,7 @@ fn signed_margins(program: &Program) -> String {
     format!(
         r#"
     def _signed_margins(
-        self, t: ArrayLike, x: ArrayLike, u: ArrayLike | None, slack: ArrayLike = 0.0
+        self, t: ArrayLike, x: ArrayLike, u: ArrayLike | None, slack: Array | float = 0.0
     ) -> Array:
         """The margins, but never 0 or NaN: positive if the requirement holds, else negative."""
         signs_of_zero = np.array([{}])

@@ -96,7 +96,7 @@ fn all() -> Vec<&'static Case> {
     CASES.iter().collect()
 }
 
-/// The compiled module and JAX's take long to run, and hold nothing new for most models.
+/// For modules that take long to build: the other models have no further kind of routine.
 fn some() -> Vec<&'static Case> {
     let chosen =
         ["awkward", "groove", "gallery_chain", "gallery_fourbar", "gallery_servo", "gallery_top"];
@@ -127,7 +127,11 @@ fn the_compiled_module_conforms() {
 #[ignore = "needs CasADi"]
 fn casadi_conforms() {
     let prelude = "def call(method, *arguments):\n    return method(*arguments).full()";
-    conforms(&all(), write_for(Library::Casadi), "()", prelude);
+    let (derived, fixtures): (Vec<_>, Vec<_>) = some().into_iter().partition(|it| it.is_derived);
+    conforms(&derived, write_for(Library::Casadi), "()", prelude);
+    // The fixtures tell `x + 1e30 - 1e30` from `x`, and CasADi would not.
+    let literal = "\nimport casadi\ncasadi.GlobalOptions.setSimplificationOnTheFly(False)";
+    conforms(&fixtures, write_for(Library::Casadi), "()", &[prelude, literal].concat());
 }
 
 #[test]

@@ -69,13 +69,18 @@ pub fn with_setups(program: &Program, tape: &Tape) -> Tape {
 fn inline(draft: &mut Draft, tape: &Tape, constants: &[Value]) -> Copies {
     draft.follow(tape, |draft, value, copies| match copies.op(tape.op(value)) {
         Op::Read(Source::Constant, index) => constants[index as usize],
-        Op::Fallback(given, default) => {
-            // Only NaN fails this test. CasADi takes `given == given` to be true.
-            let least = draft.add(Op::Number(f64::NEG_INFINITY));
-            draft.add(Op::Select(Relation::LessOrEqual, [least, given, given, default]))
+        Op::Fallback(given, default) => unless_nan(draft, given, given, default),
+        Op::Select(Relation::Equal, [a, b, then, otherwise]) if a == b => {
+            unless_nan(draft, a, then, otherwise)
         }
         op => draft.add(op),
     })
+}
+
+/// CasADi takes `value == value` to be true, so this asks whether the value is at least -∞.
+fn unless_nan(draft: &mut Draft, value: Value, then: Value, otherwise: Value) -> Value {
+    let least = draft.add(Op::Number(f64::NEG_INFINITY));
+    draft.add(Op::Select(Relation::LessOrEqual, [least, value, then, otherwise]))
 }
 
 /// The pairs that are equal where a solve is singular, which then gives NaN.
