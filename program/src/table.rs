@@ -104,9 +104,9 @@ routines! {
     /// The rates of the momenta.
     MomentumRates: momentum_rates(Time, State, Input) -> List(Velocities), [Runtime];
     /// Values at whose change of sign the motion takes another branch.
-    Switches: switch_values(Time, State, Input) -> List(ResultsOf(Role::Switches)), [Runtime];
+    Switches: switch_values(Time, State, Input) -> List(ResultsOf(Role::Switches)), [Runtime, Page];
     /// Values that a step may change by 1 at most, or it could miss a pulse.
-    Phases: phase_values(Time, State, Input) -> List(ResultsOf(Role::Phases)), [Runtime];
+    Phases: phase_values(Time, State, Input) -> List(ResultsOf(Role::Phases)), [Runtime, Page];
     /// For each value that may jump: it, its rate, the magnitude of its terms, and the impulses of a
     /// unit jump.
     Jumps: jump_values(Time, State, Input) -> List(ResultsOf(Role::Jumps)), [Runtime];

@@ -53,18 +53,7 @@ pub fn check(element: Element, warnings: &mut Vec<Message>) {
 
 /// The known name that an unknown one is near to, and by preference one that is not given too.
 fn meant<'a>(name: &str, known: &[&'a str], is_given: impl Fn(&'a str) -> bool) -> Option<&'a str> {
-    let near = known.iter().copied().filter(|it| is_near(&name.to_lowercase(), it));
+    let near =
+        known.iter().copied().filter(|it| strsim::osa_distance(&name.to_lowercase(), it) <= 1);
     near.min_by_key(|it| is_given(it)).filter(|_| !known.contains(&name))
-}
-
-/// Whether at most one letter is added, dropped, changed, or swapped with the next.
-fn is_near(a: &str, b: &str) -> bool {
-    let same = a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
-    match (&a.as_bytes()[same..], &b.as_bytes()[same..]) {
-        ([p, q, a @ ..], [r, s, b @ ..]) if (p, q, a) == (s, r, b) => true,
-        (a @ [_, a_rest @ ..], b @ [_, b_rest @ ..]) => {
-            a_rest == b_rest || a_rest == b || a == b_rest
-        }
-        (a, b) => a.len() + b.len() <= 1,
-    }
 }

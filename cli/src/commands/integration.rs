@@ -7,6 +7,9 @@ use crate::outcome::Fault;
 use crate::output::text::Exact;
 use crate::terminal;
 
+/// That of the explicit methods, unless `--tol` is given.
+const TOLERANCE: f64 = 1e-10;
+
 #[derive(clap::Args)]
 pub struct Integration {
     /// The time at which to end
@@ -47,8 +50,8 @@ impl Integration {
     pub fn method(&self) -> Method {
         let step = self.step.unwrap_or(1e-3);
         match self.method.unwrap_or(Name::Dop853) {
-            Name::Dop853 => Method::Dop853 { tolerance: self.tol.unwrap_or(1e-10) },
-            Name::Taylor => Method::Taylor { tolerance: self.tol.unwrap_or(1e-10) },
+            Name::Dop853 => Method::Dop853 { tolerance: self.tol.unwrap_or(TOLERANCE) },
+            Name::Taylor => Method::Taylor { tolerance: self.tol.unwrap_or(TOLERANCE) },
             Name::Rk4 => Method::Rk4 { step },
             Name::Gauss => Method::Gauss { step },
             Name::Stiff => Method::Stiff { tolerance: self.tol.unwrap_or(1e-8) },
@@ -67,7 +70,7 @@ impl Integration {
 
     /// The tolerance, if the method is left to the model. A longest step calls for an audit.
     fn free_tolerance(&self) -> Option<f64> {
-        (self.method.is_none() && self.max_step.is_none()).then(|| self.tol.unwrap_or(1e-10))
+        (self.method.is_none() && self.max_step.is_none()).then(|| self.tol.unwrap_or(TOLERANCE))
     }
 
     /// How long a run from `start` lasts.

@@ -4,7 +4,7 @@
 const MOST_SPREAD: f64 = 0.5;
 
 /// A swing below this share of the signal's range is taken for noise.
-const NOISE: f64 = 1e-7;
+pub const NOISE: f64 = 1e-7;
 
 /// The mean length of a cycle, and by what share of it the longest and the shortest differ.
 #[derive(Clone, Copy)]

@@ -1,6 +1,6 @@
 //! What is known of one signal, and how a piece of a step adds to it.
 
-use super::period::{Crossings, Period};
+use super::period::{Crossings, NOISE, Period};
 use super::refine::{LOBATTO, Sample, find_root, integral, maximize};
 use super::{Measure, Statistic};
 use crate::methods::{Precision, Step};
@@ -94,7 +94,8 @@ impl Summary {
     pub fn further_needs(&self) -> Needs {
         let (max, min) = (self.records[0].value, -self.records[1].value);
         let oscillates = self.reversals >= 3 && max - min > 1e-12 * max.abs();
-        let one_sided = min >= 0.0 || max <= 0.0;
+        // A signal that only touches zero passes it by the integration's error.
+        let one_sided = max.min(-min) <= NOISE * self.range();
         let about_mean = self.needs.level.is_some() && oscillates && one_sided;
         let level = about_mean.then(|| self.statistic(Statistic::Mean));
         Needs { level, is_coordinate: self.needs.is_coordinate, ..Needs::default() }

@@ -82,8 +82,7 @@ impl Content {
         let mut variants = Vec::new();
         for case in [None].into_iter().chain(model.cases.iter().cloned().map(Some)) {
             let loaded = Loaded::new(path, &Request { case: case.clone(), ..request.clone() })?;
-            let roles = Role::serving(Use::Page).chain([Role::Switches, Role::Phases]);
-            let selection = Selection { equations: true, ..roles.collect() };
+            let selection = Selection { equations: true, ..Role::serving(Use::Page).collect() };
             let program = model::program(&loaded, &selection)?;
             if variants.is_empty() {
                 model::warn_of_impulses(&program, "the page");

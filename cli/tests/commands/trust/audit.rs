@@ -62,6 +62,11 @@ fn a_period_is_printed_only_if_it_is_one() {
         1e-5,
     );
 
+    // It is 1 - cos(2 t), which touches zero.
+    let touching = "coord x; kinetic T = x'^2/2; potential V = 2*(x - 1)^2";
+    let period = run(touching, "simulate --until 50").number_after("x  period");
+    assert_close(&[period], &[TAU / 2.0], 1e-5);
+
     let orbit = "coord r = 1 + 1e-12; coord a; start a' = 1; kinetic T = (r'^2 + r^2*a'^2)/2; potential V = -1/r";
     // Its radius swings by less than the tolerance.
     run(orbit, "simulate --until 50").says("r  no period");
