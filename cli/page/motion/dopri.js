@@ -33,6 +33,9 @@ export class DormandPrince {
     this.#mechanism = mechanism;
     this.#tolerance = tolerance;
     this.#rates = DOPRI_NODES.map(() => new Float64Array(mechanism.start.length));
+    /** The rates at the ends of the last step. */
+    this.firstRates = this.#rates[0];
+    this.lastRates = this.#rates[DOPRI_NODES.length - 1];
     this.#errors = new Float64Array(tolerance.sizes.length);
   }
 

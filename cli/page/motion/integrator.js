@@ -2,6 +2,7 @@
 
 import { clamp } from "../format.js";
 import { DormandPrince } from "./dopri.js";
+import { NoiseProbe } from "./noise.js";
 import { Pulses } from "./pulses.js";
 import { Radau } from "./radau.js";
 import { Tolerance } from "./tolerance.js";
@@ -18,13 +19,20 @@ const STIFF_TRIAL = { every: 32, gain: 8, steps: 1000 };
 const MOST_INSTANTS = 8;
 
 /** The shortest pulse that is looked for, as a share of the longest step. */
-const SHORTEST_PULSE = 1e-3;
+const SHORTEST_PULSE = 1e-6;
+
+/**
+ * A motion that begins as a power of time errs by the same share of itself in any step, so in steps
+ * below this share of the longest, small entries are let off. No run gets far with such steps.
+ */
+const ONSET = 2e-5;
 
 export class Integrator {
   /** @type {string | null} Why the last step failed, if it did. */
   failure = null;
   #mechanism;
   #tolerance;
+  #noise;
   #pulses;
   #explicit;
   #stiff;
@@ -47,6 +55,7 @@ export class Integrator {
   constructor(mechanism, tolerance) {
     this.#mechanism = mechanism;
     this.#tolerance = new Tolerance(tolerance, mechanism.outline.state.length);
+    this.#noise = new NoiseProbe(mechanism, this.#tolerance);
     this.#pulses = new Pulses(mechanism);
     this.#method = this.#explicit = new DormandPrince(mechanism, this.#tolerance);
     this.#stiff = new Radau(mechanism, this.#tolerance);
@@ -64,19 +73,29 @@ export class Integrator {
     this.#longest = Math.max(this.#longest, limit - from);
     this.#chooseMethod(from, limit, x);
     const shortest = 16 * Number.EPSILON * Math.max(Math.abs(from), Math.abs(limit));
+    let end = limit;
+    let isNoiseKnown = false;
     for (;;) {
-      // Equal steps to the limit leave no sliver.
-      const pieces = Math.ceil((limit - from) / Math.max(this.#h, shortest));
-      const to = pieces > 1 ? from + (limit - from) / pieces : limit;
+      // Equal steps to the end leave no sliver.
+      const pieces = Math.ceil((end - from) / Math.max(this.#h, shortest));
+      const to = pieces > 1 ? from + (end - from) / pieces : end;
+      const h = to - from;
       const isShortest = this.#h <= shortest;
       const error = this.#attempt(from, to, x);
-      const factor = clamp(0.9 * error ** (-1 / this.#method.order), 0.1, 5);
-      // A step that the limit cut short is no reason for short ones after it.
-      this.#h = Math.max(factor * (to - from), to === limit && factor > 1 ? this.#h : 0);
+      if (error > 1 && !isNoiseKnown && this.#tolerance.mayBeNoise) {
+        this.#noise.measure(from, to, x);
+        isNoiseKnown = true;
+        continue;
+      }
+      const factor = error < 1e-4 ? 5 : clamp(0.9 * error ** (-1 / this.#method.order), 0.1, 5);
+      // A step that its end cut short is no reason for short ones after it.
+      this.#h = Math.max(factor * h, to === end && factor > 1 ? this.#h : 0);
       if (error > 1 && !isShortest) continue;
-      const isLong = !isShortest && to - from > SHORTEST_PULSE * this.#longest;
-      if (isLong && this.#pulses.mayHide(from, to, x, this.#next)) {
-        this.#h = (to - from) / 2;
+      const isLong = !isShortest && h > Math.max(SHORTEST_PULSE * this.#longest, 4 * shortest);
+      const share = isLong ? this.#pulses.safeShare(from, to, x, this.#next, this.#method) : 1;
+      const cut = from + Math.max(share * h, shortest);
+      if (share < 1 && cut < to) {
+        end = cut;
         continue;
       }
 
@@ -110,6 +129,7 @@ export class Integrator {
     const h = STIFF_TRIAL.gain * this.#h;
     if (from + h > limit || ++this.#shortSteps % STIFF_TRIAL.every !== 0) return;
     this.#next.set(x);
+    this.#tolerance.prepare(h, false);
     if (this.#stiff.attempt(from, from + h, x, this.#next) > 1) return;
     [this.#method, this.#h, this.#stiffStepsLeft] = [this.#stiff, h, STIFF_TRIAL.steps];
   }
@@ -122,6 +142,7 @@ export class Integrator {
    */
   #attempt(from, to, x) {
     this.#next.set(x);
+    this.#tolerance.prepare(to - from, to - from < ONSET * this.#longest);
     const error = this.#method.attempt(from, to, x, this.#next);
     return this.#mechanism.project(to, this.#next) ? error : Infinity;
   }

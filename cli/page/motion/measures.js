@@ -1,6 +1,6 @@
 // Extremes and periods. They see every step, also of a run too long to keep whole.
 
-import { Crossings } from "./period.js";
+import { Crossings, NOISE } from "./period.js";
 
 /** A swing below this share of the value is rounding. */
 const STILL = 1e-12;
@@ -95,15 +95,7 @@ export class Measures {
    */
   isUndersampled(column) {
     const { unsampled } = this.#courses[column - 1];
-    return unsampled > this.swing(column) / 4 && !this.#isRounding(column);
-  }
-
-  /**
-   * Whether a position's swing is lost beside the largest position.
-   * @param {number} column
-   */
-  #isRounding(column) {
-    return this.#courses.some((_, i) => this.swing(column) <= STILL * this.peak(1 + i));
+    return unsampled > this.swing(column) / 4;
   }
 
   /**
@@ -116,7 +108,8 @@ export class Measures {
     if (!course) return null;
     const range = this.swing(column);
     const oscillates = course.reversals >= 3 && range > STILL * Math.abs(this.most[column]);
-    const isOneSided = this.least[column] >= 0 || this.most[column] <= 0;
+    // One that only touches zero may pass it by the error of the run.
+    const isOneSided = Math.min(-this.least[column], this.most[column]) <= NOISE * range;
     if (!oscillates || !isOneSided) return course.crossings.period(range);
     if (this.isUndersampled(column)) return null;
 

@@ -15,6 +15,7 @@ export class Mechanism {
   #inputs;
   /** Room for a state. */
   #trial;
+  #energy = new Float64Array(1);
   /** @type {Transitions | null} */
   transitions = null;
 
@@ -66,6 +67,8 @@ export class Mechanism {
     if (outline.guards.length > 0) {
       this.transitions = new Transitions(outline, this.#code, this.#constants);
     }
+    /** The values that a step is searched for, where they were last watched. */
+    this.watched = this.#roomToWatch();
     /** Why it cannot run, if it cannot. */
     this.fault = this.#lack() ?? this.#assemble(held) ?? this.#singularity();
   }
@@ -127,17 +130,55 @@ export class Mechanism {
   }
 
   /**
-   * The values at whose change of sign the motion takes another branch, and the phases of pulses.
+   * The values at whose change of sign the motion takes another branch, an event is due or a
+   * requirement fails, and then the phases of pulses. `all` holds them in that order.
+   */
+  #roomToWatch() {
+    const { guards, requirements } = this.outline;
+    const [switches, phases] = ["switch_values", "phase_values"].map((name) => {
+      /** @type {number[]} */
+      const values = [];
+      this.#code[name]?.(this.#constants, this.variant.startTime, this.start, this.#inputs, values);
+      return values.length;
+    });
+    const all = new Float64Array(switches + guards.length + requirements.length + phases);
+    let end = 0;
+    const next = (/** @type {number} */ length) => all.subarray(end, (end += length));
+    return {
+      all,
+      switches: next(switches),
+      guards: next(guards.length),
+      margins: next(requirements.length),
+      phases: next(phases),
+    };
+  }
+
+  /**
+   * @param {number} t
+   * @param {Float64Array} x
+   * @param {Float64Array} values  It gets all that is watched.
+   */
+  watch(t, x, values) {
+    const code = this.#code;
+    const c = this.#constants;
+    const inputs = this.#inputs;
+    const { all, switches, guards, margins, phases } = this.watched;
+    if (inputs.length > 0) code.default_inputs(c, t, x, inputs);
+    if (switches.length > 0) code.switch_values(c, t, x, inputs, switches);
+    if (guards.length > 0) code.guards(c, t, x, inputs, guards);
+    if (margins.length > 0) code.margins(c, t, x, inputs, margins);
+    if (phases.length > 0) code.phase_values(c, t, x, inputs, phases);
+    for (let i = 0; i < all.length; i++) values[i] = all[i];
+  }
+
+  /**
    * @param {number} t
    * @param {Float64Array} x
    */
-  switching(t, x) {
-    /** @type {{switches: number[], phases: number[]}} */
-    const values = { switches: [], phases: [] };
+  energy(t, x) {
     this.#code.default_inputs(this.#constants, t, x, this.#inputs);
-    this.#code.switch_values?.(this.#constants, t, x, this.#inputs, values.switches);
-    this.#code.phase_values?.(this.#constants, t, x, this.#inputs, values.phases);
-    return values;
+    this.#code.energy(this.#constants, t, x, this.#inputs, this.#energy);
+    return this.#energy[0];
   }
 
   /**

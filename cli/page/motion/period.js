@@ -4,7 +4,7 @@
 /** By how much of their mean the longest and the shortest cycle may differ. */
 const MOST_SPREAD = 0.5;
 /** A swing below this share of the signal's range is taken for noise. */
-const NOISE = 1e-7;
+export const NOISE = 1e-7;
 
 /** @typedef {{mean: number, spread: number}} Period  `spread` is a share of the mean. */
 

@@ -42,6 +42,9 @@ export class Radau {
     this.#tolerance = tolerance;
     this.#size = tolerance.sizes.length;
     this.#rates = new Float64Array(mechanism.start.length);
+    /** The rates at the ends of the last step. The last stage is evaluated last. */
+    this.firstRates = this.#rates.slice();
+    this.lastRates = this.#rates;
     this.#changes = new Float64Array(3 * this.#size);
     this.#correction = new Float64Array(3 * this.#size);
   }
@@ -57,6 +60,7 @@ export class Radau {
     const [h, n] = [to - from, this.#size];
     const first = new Float64Array(x.length);
     this.#mechanism.ratesWithin(from, to, 0, x, first);
+    this.firstRates.set(first);
     const jacobian = this.#jacobian(from, to, x, first);
     if (!this.#collocate(from, to, x, next, jacobian)) return Infinity;
 
@@ -74,9 +78,10 @@ export class Radau {
    * @param {Float64Array} first  The rates at `x`.
    */
   #jacobian(from, to, x, first) {
-    const columns = Array.from(this.#tolerance.sizes, (size, j) => {
+    const { scales, sizes, floor } = this.#tolerance;
+    const columns = Array.from(scales, (scale, j) => {
       const moved = x.slice();
-      moved[j] += 1e-8 * size;
+      moved[j] += 1e-8 * (sizes[j] > 0 ? scale : floor);
       this.#mechanism.ratesWithin(from, to, 0, moved, this.#rates);
       return this.#rates.map((rate, i) => (rate - first[i]) / (moved[j] - x[j]));
     });

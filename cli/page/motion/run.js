@@ -1,6 +1,8 @@
 // A simulation that goes on a little at a time, so that the page stays alive.
 
 import { roundUp } from "../format.js";
+import { aliasedColumns } from "./aliasing.js";
+import { EnergyAudit } from "./energy.js";
 import { Grid } from "./grid.js";
 import { Measures } from "./measures.js";
 import { Motion } from "./motion.js";
@@ -21,6 +23,9 @@ const MOST_NUMBERS = 8_000_000;
 /** A state that grows by this factor has blown up. */
 const EXPLOSION = 1e12;
 
+/** What is below this share of the largest value in the run may be rounding. */
+const ROUNDING = 1e-9;
+
 export class Run {
   /** @type {string | null} Why it ended early. */
   failure = null;
@@ -35,6 +40,8 @@ export class Run {
   /** For `at`, so that looking at the run does not change it. */
   #replay;
   #found;
+  /** @type {number[] | null} */
+  #aliased = null;
 
   /**
    * @param {string} name
@@ -54,12 +61,14 @@ export class Run {
     this.samples = new Float64Array((Math.ceil(this.grid.last / this.stride) + 1) * this.width);
     this.measures = new Measures(this.width, outline.positions);
     this.validity = new Validity(outline.requirements);
+    this.audit = new EnergyAudit(mechanism);
     this.#bound = EXPLOSION * Math.max(1, ...start.map(Math.abs));
     this.shadow = new Shadow(mechanism);
     this.#motion = new Motion(mechanism, { listener: this.#note });
     this.#replay = new Motion(mechanism);
     this.#found = new Float64Array(this.width).fill(NaN);
     this.failure = this.#motion.failure;
+    this.audit.resume(this.#motion.x);
     this.#observe();
     this.#keep();
   }
@@ -74,6 +83,8 @@ export class Run {
     if (t === this.grid.start) return;
     this.mechanism.report(t, before);
     this.measures.see(this.mechanism.row);
+    this.validity.see(t, this.mechanism.margins);
+    this.audit.resume(this.#motion.x);
   };
 
   get isDone() {
@@ -113,8 +124,11 @@ export class Run {
 
   #explosion() {
     const { state } = this.mechanism.outline;
-    const wild = state.find((_, i) => Math.abs(this.#motion.x[i]) > this.#bound);
-    return wild ? `${wild.name} grows without bound` : null;
+    const { x } = this.#motion;
+    for (let i = 0; i < state.length; i++) {
+      if (Math.abs(x[i]) > this.#bound) return `${state[i].name} grows without bound`;
+    }
+    return null;
   }
 
   #observe() {
@@ -122,6 +136,7 @@ export class Run {
     mechanism.report(this.#motion.t, this.#motion.x);
     this.measures.see(mechanism.row);
     this.validity.see(this.#motion.t, mechanism.margins);
+    this.audit.see(this.#motion.t, this.#motion.x);
   }
 
   /** Keeps the row that was last observed. */
@@ -130,8 +145,27 @@ export class Run {
     this.measures.noteSample();
   }
 
+  /**
+   * Whether a change of a column may be only rounding.
+   * @param {number} column
+   */
+  isRounding(column, change = this.measures.swing(column)) {
+    const isLostBeside = (/** @type {number} */ other) =>
+      other > 0 && change <= ROUNDING * this.measures.peak(other);
+    return !this.shadow.confirms(column) && [...this.mechanism.columns.keys()].some(isLostBeside);
+  }
+
+  /** The columns that swing between the samples, so that their plots mislead. */
+  get undersampled() {
+    const columns = Array.from({ length: this.mechanism.outline.positions }, (_, i) => 1 + i);
+    const fast = columns.filter((it) => this.measures.isUndersampled(it) && !this.isRounding(it));
+    if (this.isDone) this.#aliased ??= aliasedColumns(this);
+    return [...fast, ...(this.#aliased ?? [])];
+  }
+
   /** @param {number} column */
   period(column) {
+    if (this.isRounding(column)) return null;
     return this.measures.period(column, this.samples.subarray(0, this.count * this.width));
   }
 

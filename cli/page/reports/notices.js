@@ -8,9 +8,6 @@ import { ACCURACY } from "../motion/shadow.js";
 
 /** @typedef {{lead: string, text: string, isMinor?: boolean}} Notice */
 
-/** The energy of a conservative model may vary by this share of the energies' swing. */
-const DRIFT = 1e-3;
-
 /** @param {Notice[]} notices */
 export function showNotices(notices) {
   const made = notices.map(({ lead, text, isMinor }) =>
@@ -32,7 +29,7 @@ export function showNotices(notices) {
  */
 export function noticesOf(runs) {
   return runs.flatMap((run, place) => {
-    const notices = [violations, impulses, doubt, breakdown, undersampling].flatMap((of) =>
+    const notices = [violations, impulses, doubt, breakdown, energy, undersampling].flatMap((of) =>
       of(run),
     );
     if (place === 0) return notices;
@@ -73,22 +70,28 @@ function doubt({ shadow: { parted } }) {
 }
 
 /** @param {Run} run */
-function undersampling({ mechanism: { outline }, measures, stride }) {
-  const positions = outline.state.slice(0, outline.positions);
-  const fast = positions.find((_, i) => measures.isUndersampled(1 + i));
-  if (!fast) return [];
+function undersampling({ mechanism, undersampled, stride }) {
+  if (undersampled.length === 0) return [];
+  const { name } = mechanism.columns[undersampled[0]];
   const text = `It moves to and fro between their points. Try a shorter ${stride > 1 ? "run" : "step"}.`;
-  return [{ lead: `The plots miss swings of ${fast.name}.`, text }];
+  return [{ lead: `The plots miss swings of ${name}.`, text }];
 }
 
 /** @param {Run} run */
-function breakdown({ failure, ended, mechanism, measures }) {
-  if (failure) return [{ lead: `The run ends at t = ${rounded(ended)} s:`, text: `${failure}.` }];
-  const columns = mechanism.outline.energies.map((_, i) => mechanism.columns.length - 1 - i);
-  const [drift, ...swings] = columns.map((column) => measures.swing(column));
-  const rounding = 1e-9 * Math.max(1e-6, ...columns.map((column) => measures.peak(column)));
-  const isDrifting = swings.length > 1 && drift > Math.max(DRIFT * Math.max(...swings), rounding);
-  if (!mechanism.variant.conservesEnergy || !isDrifting) return [];
-  const text = `It varies by ${rounded(drift, 2)}, although the model conserves it: look for a jump in an energy, or a singular position.`;
-  return [{ lead: "The energy drifts.", text }];
+function breakdown({ failure, ended }) {
+  return failure ? [{ lead: `The run ends at t = ${rounded(ended)} s:`, text: `${failure}.` }] : [];
+}
+
+/** @param {Run} run */
+function energy({ audit, measures, failure }) {
+  const { jump } = audit;
+  if (jump) {
+    const lead = `At t = ${rounded(jump.t)} s, the energy jumps by ${rounded(jump.size, 2)}.`;
+    const text =
+      "A jump in an energy, as at a corner of a track, exerts no impulse, so what follows may not be the real motion. Round it off.";
+    return [{ lead, text }];
+  }
+  const drift = failure ? 0 : audit.drift(measures);
+  const text = `It varies by ${rounded(drift, 2)}, although the model conserves it: look for a singular position.`;
+  return drift > 0 ? [{ lead: "The energy drifts.", text }] : [];
 }

@@ -189,13 +189,53 @@ fn a_period_is_that_of_even_crossings() {
 #[ignore = "needs Chromium and Node.js"]
 fn a_pulse_between_the_stages_of_a_step_is_felt() {
     // Each has an impulse of 1.
-    for pulse in
-        ["if(t > 1.00041 and t < 1.00051, 1e4, 0)", "if(cos(t - 1.00046) > cos(5e-5), 1e4, 0)"]
-    {
+    for pulse in [
+        "if(t > 1.00041 and t < 1.00051, 1e4, 0)",
+        "if(cos(t - 1.00046) > cos(5e-5), 1e4, 0)",
+        "exp(-((t - 1.00037)/1e-5)^2)/(1e-5*sqrt(pi))",
+    ] {
         let folder = folder_with_mass(&format!("force kick along x' = {pulse}"));
         let found = check(&folder, "mass.mech --until 2 --every 1", "csv").csv();
         assert_close(&found.column("x'"), &[0.0, 0.0, 1.0], 1e-6);
     }
+}
+
+#[test]
+#[ignore = "needs Chromium and Node.js"]
+fn an_obstacle_within_one_step_is_met() {
+    // The mass goes 0.1 in a step, and each of these sends it back from about x = 51.037.
+    for obstacle in [
+        "potential V = 1e4*exp(-((x - 51.037)/1e-3)^2)",
+        "potential V = if(abs(x - 51.037) < 1e-3, 1e7*(1e-3 - abs(x - 51.037)), 0)",
+        "when hit: (x - 51.037)^2 < 1e-6 then x' = -x'",
+    ] {
+        let folder = folder_with_mass(&format!("start x' = 100\n{obstacle}"));
+        let found = check(&folder, "mass.mech --until 1 --every 1", "csv").csv();
+        assert_close(&found.column("x'"), &[100.0, -100.0], 1e-4);
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium and Node.js"]
+fn a_tiny_motion_beside_a_huge_one_is_as_accurate() {
+    // A step is half a radian of y's swing.
+    let folder = folder_with_mass(
+        "coord far = 1e9\ncoord y = 1e-15\nkinetic U = (far'^2 + y'^2)/2\npotential V = (500*y)^2/2",
+    );
+    let found = check(&folder, "mass.mech --until 2 --every 1", "csv").csv();
+    let swing: Vec<_> = found.column("y").iter().map(|y| y / 1e-15).collect();
+    assert_close(&swing, &[0.0, 500.0, 1000.0].map(f64::cos), 1e-6);
+}
+
+#[test]
+#[ignore = "needs Chromium and Node.js"]
+fn rounding_is_not_taken_for_a_motion() {
+    // The forces on x cancel, but for their last digits.
+    let folder = Folder::new();
+    let model = "coord x\nkinetic T = x'^2/2\npotential V = 50*x^2
+        force rest along x' = exp(sin(t))*exp(-sin(t)) - 1";
+    folder.write("still.mech", model);
+    assert_eq!(check(&folder, "still.mech", "notices").stdout.trim(), "");
 }
 
 #[test]
@@ -206,7 +246,20 @@ fn a_motion_that_cannot_be_trusted_is_announced() {
         ("potential V = -1/abs(x)", "The run ends at t = 1.111 s"),
         // It sticks at its second turn.
         ("potential V = x^2/2\nforce dry along x' = -0.3*sign(x')", "The run ends at t = 6.28"),
-        ("potential V = x^2/2 + if(x > 0, 0.2, 0)", "The energy drifts"),
+        (
+            "potential V = x^2/2 + if(x > 0, 0.2, 0)\ndissipation D = 1e-9*x'^2",
+            "At t = 1.571 s, the energy jumps by −0.2",
+        ),
+        // It fails for a fifth of a step.
+        ("start x' = 100\nrequire clear: abs(x - 51.037) > 0.01", "At t = 0.5003 s"),
+        // At the plots' points it is 0.
+        ("output hum = sin(2000*pi*t)", "The plots miss swings of hum"),
+        // Lorenz's equations, at four times their speed.
+        (
+            "state a = 1\nstate b = 1\nstate c = 1\nrate a' = 40*(b - a)
+            rate b' = 4*(a*(28 - c) - b)\nrate c' = 4*(a*b - 8/3*c)",
+            "the motion cannot be trusted",
+        ),
         (
             "coord y\nconstraint ramp: y = abs(t - 1)\nkinetic U = (x' + y')^2/2",
             "may give an impulse",

@@ -15,9 +15,9 @@ const STYLES: &[&str] = files!("style/base.css" "style/controls.css" "style/resu
 const MODULES: &[&str] = files!(
     "content.js" "dom.js" "format.js" "clock.js" "surface.js"
     "motion/grid.js" "motion/transitions.js" "motion/mechanism.js" "motion/tolerance.js"
-    "motion/lu.js" "motion/dopri.js" "motion/radau.js" "motion/pulses.js" "motion/integrator.js"
-    "motion/motion.js" "motion/period.js" "motion/measures.js" "motion/shadow.js"
-    "motion/validity.js" "motion/run.js"
+    "motion/noise.js" "motion/lu.js" "motion/dopri.js" "motion/radau.js" "motion/pulses.js"
+    "motion/integrator.js" "motion/motion.js" "motion/period.js" "motion/measures.js"
+    "motion/shadow.js" "motion/validity.js" "motion/energy.js" "motion/aliasing.js" "motion/run.js"
     "settings/expression.js" "settings/settings.js" "settings/scenario.js" "settings/slider.js"
     "settings/field.js" "settings/controls.js"
     "plots/axes.js" "plots/chart.js" "plots/gestures.js" "plots/history.js" "plots/phase.js"
