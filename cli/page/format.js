@@ -22,6 +22,14 @@ export function rounded(value, digits = 4) {
 }
 
 /**
+ * With a full stop, unless the model's author has ended it already.
+ * @param {string} text
+ */
+export function sentence(text) {
+  return /[.!?…。]$/.test(text) ? text : `${text}.`;
+}
+
+/**
  * `kg*m^2` as kg·m².
  * @param {string | null} unit
  */

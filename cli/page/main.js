@@ -3,9 +3,9 @@
 import { Player } from "./animation/player.js";
 import { Scene } from "./animation/scene.js";
 import { Clock } from "./clock.js";
-import { content } from "./content.js";
 import { breathe, part } from "./dom.js";
 import { Run } from "./motion/run.js";
+import { ACCURACY } from "./motion/shadow.js";
 import { Plots } from "./plots/plots.js";
 import { showEquations } from "./reports/equations.js";
 import { noticesOf, showNotices } from "./reports/notices.js";
@@ -28,7 +28,7 @@ class Simulator {
   #controls = new Controls(this.#settings, () => this.#update());
   #plots = new Plots(this.#clock, this.#settings);
   #scene = new Scene(this.#clock);
-  #player = new Player(this.#clock, content.times.duration);
+  #player = new Player(this.#clock);
   #table = new Table();
   #results = part("results", HTMLElement);
   #progress = part("progress", HTMLProgressElement);
@@ -39,6 +39,7 @@ class Simulator {
   #lastPicture = 0;
 
   constructor() {
+    part("accuracy", HTMLElement).textContent = `${100 * ACCURACY} %`;
     addEventListener("hashchange", () => this.load());
     // A link would change the address, which holds the settings.
     part("skip", HTMLElement).addEventListener("click", () => part("play", HTMLElement).focus());

@@ -14,6 +14,9 @@ const MOMENTS = 80;
 /** The camera follows a mechanism that ranges over more than so many times its own size. */
 const ROAMING = 6;
 
+/** It stays with scenery that is at least this share of that range. */
+const SCENERY = 0.5;
+
 /** How far beyond the mechanism the ground is shown, as a share of its range. */
 const GROUND_REACH = 0.12;
 
@@ -49,12 +52,22 @@ class Bounds {
   }
 }
 
+/**
+ * @param {Shape} one
+ * @param {Shape} other
+ */
+function differ(one, other) {
+  return one.points.some((point, i) => point.some((at, axis) => at !== other.points[i][axis]));
+}
+
 export class Camera {
   /** The height of the lowest point, in a scene in space. */
   floor = Infinity;
   #all = new Bounds();
   /** For each axis of the picture, whether the camera moves with the mechanism. */
   #follows;
+  /** For each drawing, whether it moves. The others are scenery. */
+  #moves;
   /** The extent to show. */
   #size;
   /** The directions in space of the picture's axes. */
@@ -81,15 +94,20 @@ export class Camera {
     }
     // The end of a run that blows up is no place to look.
     const moments = run.failure ? 1 : Math.min(MOMENTS, run.count);
-    const [roamed, grounds] = [new Bounds(), new Bounds()];
-    let body = 0;
-    for (let moment = 0; moment < moments; moment++) {
+    const scenes = Array.from({ length: moments }, (_, moment) => {
       // Steps of the golden ratio cannot fall in with a period.
       const fraction = moment === 1 ? 1 : (moment * 0.618_033_988_75) % 1;
-      const shapes = shapesAt(run, run.sample(Math.round(fraction * (run.count - 1))));
-      const moving = this.#boundsOf(shapes, false);
+      return shapesAt(run, run.sample(Math.round(fraction * (run.count - 1))));
+    });
+    this.#moves = scenes[0].map((first, i) => scenes.some((shapes) => differ(first, shapes[i])));
+    const scenery = this.#boundsOf(scenes[0], (kind, i) => kind !== "ground" && !this.#moves[i]);
+    this.#all.cover(scenery);
+    const [roamed, grounds] = [new Bounds(), new Bounds()];
+    let body = 0;
+    for (const shapes of scenes) {
+      const moving = this.#movingBounds(shapes);
       this.#all.cover(moving);
-      grounds.cover(this.#boundsOf(shapes, true));
+      grounds.cover(this.#boundsOf(shapes, (kind) => kind === "ground"));
       for (const { points } of bearing ? shapes : []) {
         this.floor = points.reduce((z, point) => (point[2] < z ? point[2] : z), this.floor);
       }
@@ -102,7 +120,9 @@ export class Camera {
       const { least, most } = this.#all;
       this.#all.add(corner.map((at, axis) => clamp(at, least[axis] - reach, most[axis] + reach)));
     }
-    const roams = roamed.size.map((range) => body > 0 && range > ROAMING * body);
+    const roams = roamed.size.map(
+      (range) => body > 0 && range > ROAMING * body && SCENERY * range > Math.max(...scenery.size),
+    );
     this.#follows = bearing && roams.includes(true) ? [true, true] : roams;
     this.#size = this.#all.size.map((size, axis) => (this.#follows[axis] ? 4 * body : size));
   }
@@ -116,15 +136,19 @@ export class Camera {
 
   /**
    * @param {Shape[]} shapes
-   * @param {boolean} ground  Whether to take the ground, or all else.
+   * @param {(kind: Shape["kind"], drawing: number) => boolean} isTaken
    */
-  #boundsOf(shapes, ground) {
+  #boundsOf(shapes, isTaken) {
     const bounds = new Bounds();
-    for (const { kind, points } of shapes) {
-      if ((kind === "ground") === ground)
-        points.forEach((point) => bounds.add(this.#flatten(point)));
-    }
+    shapes.forEach(({ kind, points }, drawing) => {
+      if (isTaken(kind, drawing)) points.forEach((point) => bounds.add(this.#flatten(point)));
+    });
     return bounds;
+  }
+
+  /** @param {Shape[]} shapes */
+  #movingBounds(shapes) {
+    return this.#boundsOf(shapes, (kind, drawing) => kind !== "ground" && this.#moves[drawing]);
   }
 
   /**
@@ -140,7 +164,7 @@ export class Camera {
     );
     /** Pixels for a unit of length. */
     const scale = Number.isFinite(fitted) ? fitted : 100;
-    const [fixed, moving] = [this.#all.middle, this.#boundsOf(shapes, false).middle];
+    const [fixed, moving] = [this.#all.middle, this.#movingBounds(shapes).middle];
     const [across, up] = [0, 1].map((axis) => (this.#follows[axis] ? moving : fixed)[axis]);
     const project = (/** @type {Point} */ point) => {
       const [a, b] = this.#flatten(point);

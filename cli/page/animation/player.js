@@ -1,11 +1,25 @@
 // Play, pause, scrub and speed.
 
 import { offer, part } from "../dom.js";
-import { clamp } from "../format.js";
+import { clamp, plain } from "../format.js";
 
 /** @import { Clock } from "../clock.js" */
 
+/** As multiples of the speed that suits the run. */
 const SPEEDS = [0.001, 0.01, 0.1, 0.25, 0.5, 1, 2, 5, 10, 100];
+
+/** A run plays in real time if it lasts so many seconds. */
+const WATCHABLE = { least: 2, most: 200 };
+
+/**
+ * The power of ten nearest to 1 at which a run is watchable.
+ * @param {number} duration
+ */
+function suitableSpeed(duration) {
+  const slowest = Math.ceil(Math.log10(duration / WATCHABLE.most));
+  const fastest = Math.floor(Math.log10(duration / WATCHABLE.least));
+  return 10 ** clamp(0, slowest, fastest);
+}
 
 export class Player {
   #clock;
@@ -14,18 +28,12 @@ export class Player {
   #speed = part("speed", HTMLSelectElement);
   /** The frame that is awaited, or 0 when paused. */
   #frame = 0;
+  /** The speed that those on offer are multiples of. */
+  #suitable = NaN;
 
-  /**
-   * @param {Clock} clock
-   * @param {number} duration  Of the first run. A brief one plays in slow motion.
-   */
-  constructor(clock, duration) {
+  /** @param {Clock} clock */
+  constructor(clock) {
     this.#clock = clock;
-    offer(
-      this.#speed,
-      SPEEDS.map((speed) => [String(speed), `${speed}×`]),
-    );
-    this.#speed.value = String(SPEEDS.findLast((s) => s <= Math.min(1, duration / 2)) ?? SPEEDS[0]);
     this.#button.addEventListener("click", () => this.#toggle());
     this.#scrubber.addEventListener("input", () => {
       const fraction = this.#scrubber.valueAsNumber / Number(this.#scrubber.max);
@@ -42,10 +50,27 @@ export class Player {
 
   show() {
     const { cursor, start, end, from, to } = this.#clock;
-    const decimals = clamp(3 - Math.floor(Math.log10(to - from)), 0, 12);
-    const text = `${cursor.toFixed(decimals)} s`;
+    this.#offerSpeeds(suitableSpeed(end - start));
+    const decimals = Math.max(0, 3 - Math.floor(Math.log10(to - from)));
+    const isTiny = Math.max(-start, end) < 1e-4;
+    const text = `${isTiny ? plain(cursor, 4) : cursor.toFixed(Math.min(decimals, 12))} s`;
     this.#scrubber.valueAsNumber = ((cursor - start) / (end - start)) * Number(this.#scrubber.max);
     this.#scrubber.ariaValueText = part("time", HTMLElement).textContent = text;
+  }
+
+  /** @param {number} suitable */
+  #offerSpeeds(suitable) {
+    if (suitable === this.#suitable) return;
+    this.#suitable = suitable;
+    // A phone has room for few digits.
+    const text = (/** @type {number} */ speed) =>
+      speed < 1e4 ? plain(speed) : Number(plain(speed)).toExponential().replace("+", "");
+    const speeds = SPEEDS.map((multiple) => text(multiple * suitable));
+    offer(
+      this.#speed,
+      speeds.map((speed) => [speed, `${speed}×`]),
+    );
+    this.#speed.value = text(suitable);
   }
 
   #toggle() {

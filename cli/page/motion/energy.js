@@ -116,9 +116,7 @@ export class EnergyAudit {
     const places = outline.energies.map((_, i) => columns.length - 1 - i);
     const drift = measures.swing(places[0]);
     const rounding = ENERGY_ROUNDING * Math.max(...places.map((place) => measures.peak(place)));
-    // Where constraints hold all still, their rounding is the only energy there is.
-    const isHeld = outline.isProjected && this.#kinetic < ENERGY_ROUNDING * drift;
     const isLarge = drift > Math.max(ALLOWED.drift * this.#kinetic, rounding);
-    return variant.conservesEnergy && isLarge && !isHeld ? drift : 0;
+    return variant.conservesEnergy && isLarge ? drift : 0;
   }
 }

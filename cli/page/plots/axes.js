@@ -14,12 +14,13 @@ const MARGIN = { left: 48, right: 14, top: 6, bottom: 20 };
  * A range with some room around the data. It never magnifies rounding.
  * @param {number} least
  * @param {number} most
+ * @param {boolean} isReal  Whether the data are known to be more than rounding, however small.
  * @returns {Range}
  */
-export function padded(least, most) {
+export function padded(least, most, isReal) {
   if (!Number.isFinite(most - least)) return [-1, 1];
   const size = Math.max(-least, most);
-  if (size < 1e-13) return [-1, 1];
+  if (size === 0 || (size < 1e-11 && !isReal)) return [-1, 1];
   const room = most - least < 1e-6 * size ? 0.1 * size : 0.06 * (most - least);
   return [least - room, most + room];
 }

@@ -90,7 +90,8 @@ export class HistoryPlot {
     const fitted = lines.filter(({ run }) => run === lines[0].run || !run.failure);
     const least = Math.min(...fitted.map((line) => line.least));
     const most = Math.max(...fitted.map((line) => line.most));
-    const { x, y } = paintFrame(context, surface, [from, to], padded(least, most));
+    const isReal = fitted.some(({ run, column }) => run.shadow.confirms(column));
+    const { x, y } = paintFrame(context, surface, [from, to], padded(least, most, isReal));
     this.#time = x;
 
     context.lineJoin = "bevel";
@@ -148,7 +149,7 @@ function thinned({ run, column, scale }, from, to, pixels) {
 }
 
 /**
- * A tick at the top for each event.
+ * A tick for each event, in the room above the curves.
  * @param {Context} context
  * @param {Run} run
  * @param {Axis} x
@@ -158,7 +159,7 @@ function markEvents(context, run, x) {
   context.beginPath();
   for (const pixel of new Set(times.map((t) => Math.round(x.pixel(t))))) {
     context.moveTo(pixel, 0);
-    context.lineTo(pixel, 16);
+    context.lineTo(pixel, 10);
   }
   ink(context, "muted", 1);
 }

@@ -52,7 +52,6 @@ export class Panel {
       this.#lines.push({ run: 1, name: first, colour: "compared", label: [label] });
     }
     this.#plot.setLegend(this.#lines);
-    this.chart.heading.title = heading;
     fill(this.chart.heading, isLone && !isEnergy && math(first), element("span", {}, heading));
     this.#label();
   }

@@ -22,6 +22,8 @@ export class PhasePlot {
   #choice = element("select", { "aria-label": "Coordinate of the phase portrait" });
   #dot = element("div", { class: "dot" });
   #outline;
+  /** Until the user chooses a coordinate, it is the first that moves. */
+  #isChosen;
   /** @type {Run[]} */
   #runs = [];
   /** @type {{x: Axis, y: Axis} | null} */
@@ -40,8 +42,11 @@ export class PhasePlot {
       this.#choice,
       names.map((name) => [name, name]),
     );
-    this.#choice.selectedIndex = Math.max(0, names.indexOf(settings.get("phase") ?? ""));
+    const chosen = names.indexOf(settings.get("phase") ?? "");
+    this.#choice.selectedIndex = Math.max(0, chosen);
+    this.#isChosen = chosen >= 0;
     this.#choice.addEventListener("change", () => {
+      this.#isChosen = true;
       settings.set("phase", this.#choice.value);
       this.#label();
       this.chart.surface.refresh();
@@ -72,6 +77,11 @@ export class PhasePlot {
   /** @param {Run[]} runs */
   show(runs) {
     this.#runs = runs;
+    const moving = [...this.#choice.options].findIndex((_, i) => !runs[0].isRounding(1 + i));
+    if (!this.#isChosen && moving >= 0 && moving !== this.#choice.selectedIndex) {
+      this.#choice.selectedIndex = moving;
+      this.#label();
+    }
     this.chart.surface.refresh();
   }
 
@@ -86,6 +96,7 @@ export class PhasePlot {
 
   /** @param {Context} context */
   #paint(context) {
+    if (this.#runs.length === 0) return;
     const { from, to } = this.#clock;
     const pair = this.#pair;
     const { scale } = shownUnit(pair[0]);
@@ -108,13 +119,10 @@ export class PhasePlot {
         top = Math.max(top, samples[row + v]);
       }
     }
-    const across = padded(left * scale, right * scale);
-    const { x, y } = (this.#axes = paintFrame(
-      context,
-      this.chart.surface,
-      across,
-      padded(bottom, top),
-    ));
+    const [{ run: shown, q: position, v: velocity }] = orbits;
+    const across = padded(left * scale, right * scale, shown.shadow.confirms(position));
+    const up = padded(bottom, top, shown.shadow.confirms(velocity));
+    const { x, y } = (this.#axes = paintFrame(context, this.chart.surface, across, up));
 
     for (const { run, q, v, first, last, colour } of orbits.reverse()) {
       const { samples, width } = run;

@@ -1,7 +1,7 @@
 // Warnings: where a run is not to be trusted, and why.
 
 import { element, fill, part } from "../dom.js";
-import { rounded } from "../format.js";
+import { rounded, sentence } from "../format.js";
 import { ACCURACY } from "../motion/shadow.js";
 
 /** @import { Run } from "../motion/run.js" */
@@ -49,7 +49,7 @@ function violations({ mechanism, validity }) {
   return broken
     .sort((a, b) => a.from - b.from)
     .map(({ name, description, from }) => ({
-      lead: `At t = ${rounded(from)} s, ${description ?? "the model stops being valid"}.`,
+      lead: sentence(`At t = ${rounded(from)} s, ${description ?? "the model stops being valid"}`),
       text: `The requirement “${name}” fails, so what follows is not the real motion.`,
     }));
 }
@@ -83,7 +83,7 @@ function breakdown({ failure, ended }) {
 }
 
 /** @param {Run} run */
-function energy({ audit, measures, failure }) {
+function energy({ audit, measures, failure, mechanism, shadow }) {
   const { jump } = audit;
   if (jump) {
     const lead = `At t = ${rounded(jump.t)} s, the energy jumps by ${rounded(jump.size, 2)}.`;
@@ -91,7 +91,9 @@ function energy({ audit, measures, failure }) {
       "A jump in an energy, as at a corner of a track, exerts no impulse, so what follows may not be the real motion. Round it off.";
     return [{ lead, text }];
   }
-  const drift = failure ? 0 : audit.drift(measures);
+  // In a model at rest, rounding is the only energy there is.
+  const moves = mechanism.outline.state.some((_, i) => shadow.confirms(1 + i));
+  const drift = failure || !moves ? 0 : audit.drift(measures);
   const text = `It varies by ${rounded(drift, 2)}, although the model conserves it: look for a singular position.`;
   return drift > 0 ? [{ lead: "The energy drifts.", text }] : [];
 }

@@ -42,7 +42,8 @@ export function showSummary(runs) {
   const tally = ({ name, kind }) => {
     const counts = runs.map((run) => {
       const own = [...run.events].find(([event]) => event.name === name && event.kind === kind);
-      return element("td", {}, `${own?.[1].length ?? 0} times`);
+      const count = own?.[1].length ?? 0;
+      return element("td", {}, count === 1 ? "once" : `${count} times`);
     });
     return element("tr", {}, element("th", { scope: "row" }, `${name}: ${kind}`), ...counts);
   };

@@ -60,7 +60,8 @@ export class Table {
 
     const first = (page - 1) * PAGE_ROWS;
     const rows = Array.from({ length: Math.min(PAGE_ROWS, grid.last + 1 - first) }, (_, i) => {
-      const cells = [...(run.at(grid.time(first + i)) ?? [])].map((value) => plain(value, 10));
+      const row = run.at(grid.time(first + i));
+      const cells = run.mechanism.columns.map((_, column) => plain(row?.[column] ?? NaN, 10));
       const isInvalid = run.validity.failingAt(grid.time(first + i)).length > 0;
       return element(
         "tr",

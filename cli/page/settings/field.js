@@ -94,8 +94,12 @@ export class Field {
     this.element = element(
       "div",
       { class: "field" },
-      element("span", { class: "symbol" }, ...label),
-      element("span", { class: "description", title: description ?? "" }, description),
+      element(
+        "div",
+        { class: "naming" },
+        element("span", { class: "symbol", title: name }, ...label),
+        element("span", { class: "description" }, description),
+      ),
       this.#slider,
       element("label", { class: "entry" }, input, element("span", { class: "unit" }, unit)),
       this.#undo,

@@ -1,7 +1,7 @@
 // From the settings to mechanisms that can run.
 
 import { content } from "../content.js";
-import { shownUnit } from "../format.js";
+import { sentence, shownUnit } from "../format.js";
 import { Mechanism } from "../motion/mechanism.js";
 import { Motion } from "../motion/motion.js";
 import { isMet } from "../motion/validity.js";
@@ -59,7 +59,9 @@ export class Scenario {
     if (failure) return `At the start, ${failure}.`;
     shown.report(t, x);
     const broken = shown.outline.requirements.find((it, i) => !isMet(it, shown.margins[i]));
-    return broken ? `At the start, ${broken.description ?? `“${broken.name}” fails`}.` : null;
+    return broken
+      ? sentence(`At the start, ${broken.description ?? `“${broken.name}” fails`}`)
+      : null;
   }
 
   #timeFault() {
