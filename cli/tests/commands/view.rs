@@ -1,4 +1,4 @@
-//! `view`: the file that it writes, `--watch`, and the page in a browser (`../page/checks.js`).
+//! `view`: the file that it writes, `--watch`, and the page in a browser (`../page/`).
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -90,13 +90,18 @@ fn models() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("models")
 }
 
+/// Node.js, with a script of `../page`.
+fn node(script: &str) -> Command {
+    let mut command = Command::new("node");
+    command.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("cli/tests/page").join(script));
+    command
+}
+
 /// Builds a page, and returns what a check prints of it.
 #[track_caller]
 fn check(folder: &Folder, view: &str, check: &str) -> Run {
     folder.run(&format!("view {view} --out page.html")).exits(0);
-    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("cli/tests/page/checks.js");
-    let run = Run::of(Command::new("node").arg(script).arg(check).arg(folder.path("page.html")));
-    run.exits(0)
+    Run::of(node("checks.js").arg(check).arg(folder.path("page.html"))).exits(0)
 }
 
 /// A folder with these files of `models/`.
@@ -144,6 +149,7 @@ browser_tests! {
 fn the_table_equals_that_of_simulate() {
     let folder = folder_with(&[
         "groove.mech",
+        "gallery/ball.mech",
         "gallery/cartpole.mech",
         "gallery/rolling_disc.mech",
         "gallery/top.mech",
@@ -153,6 +159,7 @@ fn the_table_equals_that_of_simulate() {
         ("cartpole.mech --set theta=0.2", 3.0),
         ("rolling_disc.mech", 2.02),
         ("top.mech --case falling", 1.0),
+        ("ball.mech", 1.0),
     ] {
         let run = format!("{model} --until {until}");
         let found = check(&folder, &run, "csv").csv();
@@ -229,6 +236,13 @@ fn a_tiny_motion_beside_a_huge_one_is_as_accurate() {
 
 #[test]
 #[ignore = "needs Chromium and Node.js"]
+fn a_tiny_and_brief_motion_can_be_seen() {
+    let folder = folder_with_mass("coord y = 1e-15\nkinetic U = y'^2/2\npotential V = 1e14*y^2");
+    check(&folder, "mass.mech --until 1e-6 --every 1e-8", "tiny");
+}
+
+#[test]
+#[ignore = "needs Chromium and Node.js"]
 fn rounding_is_not_taken_for_a_motion() {
     // The forces on x cancel, but for their last digits.
     let folder = Folder::new();
@@ -295,21 +309,35 @@ fn a_models_text_stays_text() {
 
 #[test]
 #[ignore = "needs Chromium and Node.js"]
-fn every_model_moves() {
+fn a_long_name_leaves_room_for_its_field() {
+    let name = format!("k{}", "_stiffness".repeat(10));
+    let folder = folder_with_mass(&format!("param {name} = 1\npotential V = {name}*x^2"));
+    check(&folder, "mass.mech", "longNames");
+}
+
+#[test]
+#[ignore = "needs Chromium, Firefox and Node.js"]
+fn every_model_follows_simulate_and_fits_a_phone_in_both_browsers() {
     let gallery = std::fs::read_dir(models().join("gallery")).unwrap();
     let gallery = gallery.map(|entry| format!("gallery/{}", entry.unwrap().file_name().display()));
-    let names = ["arc1", "arc2", "arc3", "arc4", "wheel"].map(|name| format!("{name}.mech"));
+    let names = ["arc1", "arc2", "arc3", "arc4", "groove", "wheel"].map(|it| format!("{it}.mech"));
     let names: Vec<_> = names.into_iter().chain(gallery).collect();
-    let folder = folder_with(&["groove.mech"]);
+    let folder = Folder::new();
     std::fs::create_dir(folder.path("gallery")).unwrap();
     for name in &names {
         std::fs::copy(models().join(name), folder.path(name)).unwrap();
     }
+    let mut pages = Vec::new();
     for name in &names {
-        let options = match name.trim_start_matches("gallery/") {
-            "andrews.mech" => "--until 0.03",
-            _ => "--until 1",
-        };
-        check(&folder, &format!("{name} {options}"), "animation");
+        let stem = name.trim_start_matches("gallery/").trim_end_matches(".mech");
+        let times = if stem == "andrews" { "0.03 --every 0.001" } else { "5 --every 0.05" };
+        let method = if stem == "stiff_pendulum" { "--method stiff" } else { "--tol 1e-12" };
+        folder.run(&format!("view {name} --until {times} --out {stem}.html")).exits(0);
+        folder.run(&format!("simulate {name} --until {times} {method} --out {stem}.csv")).exits(0);
+        pages.push(folder.path(&format!("{stem}.html")));
+    }
+    for browser in ["chromium", "firefox"] {
+        let run = Run::of(node("gallery.js").arg(browser).args(&pages)).exits(0);
+        assert_eq!(run.stdout.lines().count(), pages.len());
     }
 }

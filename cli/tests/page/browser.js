@@ -6,18 +6,24 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-export function launch() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+export const CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic"];
+
+/** The first of these programs that is on PATH. */
+export function installed(...names) {
   const folders = process.env.PATH.split(delimiter);
   const paths = names.flatMap((name) => folders.map((folder) => join(folder, name)));
-  const executablePath = paths.find((path) => existsSync(path));
-  assert(executablePath, "Chromium is not on PATH; .ci/install-page installs it");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const path = paths.find((it) => existsSync(it));
+  assert(path, `${names[0]} is not on PATH; .ci/install-page installs it`);
+  return path;
+}
+
+export function chromiumPath() {
+  return installed("chromium", "chromium-browser", "google-chrome");
 }
 
 /** Runs `check` on the page in `file`. Any console message or request fails it. */
 export async function withPage(file, check) {
-  const browser = await launch();
+  const browser = await chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS });
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     page.setDefaultTimeout(120_000);
@@ -101,6 +107,7 @@ class User {
     const [titles, ...rows] = await this.page.$$eval("#table tr", (all) =>
       all.map((row) => [...row.cells].map((cell) => cell.firstChild.textContent)),
     );
+    rows.forEach((row) => assert.equal(row.length, titles.length));
     return Object.fromEntries(titles.map((title, i) => [title, rows.map((row) => Number(row[i]))]));
   }
 

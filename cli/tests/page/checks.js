@@ -250,7 +250,9 @@ const CHECKS = {
       .map((line) => line.split(","));
     assert.deepEqual(Object.keys(table), titles);
     titles.forEach((title, i) =>
-      table[title].forEach((shown, row) => assertClose(shown, Number(rows[row][i]), 1e-8)),
+      table[title].forEach((shown, row) =>
+        assertClose(shown, Number(rows[row][i]), 1e-9 * Math.abs(shown)),
+      ),
     );
     process.stdout.write(csv);
   },
@@ -263,6 +265,12 @@ const CHECKS = {
     console.log([...texts, await user.notices()].join("\n"));
   },
 
+  async longNames(user, page) {
+    await page.setViewportSize({ width: 390, height: 844 });
+    const { x, width } = await page.locator(".entry input").first().boundingBox();
+    assert(x + width < 390, `a field ends at ${x + width}`);
+  },
+
   /** Prints the notices. */
   async notices(user) {
     console.log(await user.notices());
@@ -271,6 +279,19 @@ const CHECKS = {
   /** Prints the period of x, or NaN. */
   async period(user) {
     console.log((await user.measure("period of x"))[0]);
+  },
+
+  /** On a mass whose only motion is a tiny, quick swing of its second coordinate. */
+  async tiny(user, page) {
+    const rowsInked = await page.$eval(".chart:nth-child(2) canvas", (canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const isBlue = (at) => data[at + 2] > data[at] + 100 && data[at + 3] > 100;
+      const places = Array.from({ length: data.length / 4 }, (_, pixel) => 4 * pixel);
+      return new Set(places.filter(isBlue).map((at) => Math.floor(at / 4 / canvas.width))).size;
+    });
+    assert(rowsInked > 50, `the curve is ${rowsInked} pixels high`);
+    assert.equal(await page.getByLabel("Coordinate of the phase portrait").inputValue(), "y");
+    assert.equal(await page.inputValue("#speed"), "1e-7");
   },
 
   async animation(user, page) {
