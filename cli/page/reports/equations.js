@@ -30,7 +30,11 @@ export function showEquations(runs) {
 
   const blocks = runs.flatMap(({ name, mechanism }) => {
     const lines = mechanism.outline.equations.map((line) =>
-      element("p", { class: "equation" }, ...breakable(math(line))),
+      element(
+        "p",
+        { class: "equation" },
+        ...breakable(math(line)).map((it) => element("span", {}, it)),
+      ),
     );
     const lack = element("p", { class: "note" }, "They are too long to show here.");
     return [

@@ -52,6 +52,18 @@ async function isAnimated() {
   return canvas.toDataURL() !== start;
 }
 
+/** Whether dragging over the animation changes it. */
+async function turns(page) {
+  const picture = () => page.$eval("#stage canvas", (canvas) => canvas.toDataURL());
+  const { x, y } = await (await page.$("#stage")).boundingBox();
+  const before = await picture();
+  await page.mouse.move(x + 100, y + 100);
+  await page.mouse.down();
+  await page.mouse.move(x + 160, y + 120, { steps: 2 });
+  await page.mouse.up();
+  return (await picture()) !== before;
+}
+
 /** In the page: the parts that are wider than their room, and were not made to scroll. */
 function overflowing() {
   const parts = [...document.querySelectorAll("html, .panel, .card")];
@@ -100,6 +112,7 @@ try {
     await page.waitForSelector("#table[aria-busy=false]");
     const error = await errorOf(page, readFileSync(file.replace(/html$/, "csv"), "utf8"));
     assert(await page.evaluate(isAnimated), "the animation stands still");
+    if (await page.$("#stage.spatial")) assert(await turns(page), "the scene does not turn");
     assert.deepEqual(await page.evaluate(overflowing), []);
     await page.setViewport(PHONE);
     await page.waitForFunction((width) => innerWidth === width, {}, PHONE.width);
