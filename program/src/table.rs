@@ -198,8 +198,8 @@ routines! {
     StateJacobian: state_jacobian(Time, State, Input) -> Matrix(State, State), [Public, Runtime, Jacobian];
     /// The exact derivatives of `rhs` (rows) by the inputs (columns).
     InputJacobian: input_jacobian(Time, State, Input) -> Matrix(State, Inputs), [Public, Runtime, Jacobian];
-    /// The exact derivatives of `rhs` (rows) by the parameters (columns). A default that follows a
-    /// parameter moves with it.
+    /// The exact derivatives of `rhs` (rows) by the parameters (columns), at fixed inputs. A default
+    /// that follows a parameter moves with it.
     ParameterJacobian: parameter_jacobian(Time, State, Input) -> Matrix(State, Parameters), [Public, Jacobian];
     /// The exact derivatives of `default_inputs` (rows) by the state (columns).
     Feedback: feedback(Time, State) -> Matrix(Inputs, State), [Public, Runtime, Jacobian];

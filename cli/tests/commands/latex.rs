@@ -41,6 +41,42 @@ fn signs_in_a_title_and_rare_names_compile() {
 }
 
 #[test]
+#[ignore = "needs pdfLaTeX"]
+fn any_sign_in_a_title_compiles() {
+    let blocks = ['\u{a0}'..='\u{bf}', '\u{300}'..='\u{30f}', '\u{2000}'..='\u{2bff}'];
+    let signs = blocks
+        .into_iter()
+        .flatten()
+        .filter(|it| !it.is_alphabetic() && !"“”„‟\u{2028}\u{2029}".contains(*it));
+    let title: String = signs.map(|sign| format!("{sign} ")).collect();
+    let folder =
+        Folder::holding(&format!("title \"θ₁ ẋ θ̈ s⁻¹ {title}\"\ncoord x\nkinetic T = x'^2/2"));
+    let printed = folder.run("derive m.mech --format latex").exits(0).stdout;
+    assert!(printed.contains(r"$\theta$\textsubscript{1} $\dot{x}$ $\ddot{\theta}$"), "{printed}");
+    compile(&folder, &format!(r"\raggedright {printed}"));
+}
+
+#[test]
+#[ignore = "needs pdfLaTeX"]
+fn long_names_and_a_comparison_fit() {
+    let folder = Folder::holding(
+        "param moment_of_inertia_of_the_flywheel = 1\ncoord flywheel_angle_measured_from_rest
+        kinetic T = moment_of_inertia_of_the_flywheel*flywheel_angle_measured_from_rest'^2/2",
+    );
+    compile(&folder, &folder.run("derive m.mech --format latex").exits(0).stdout);
+    let mut diff = folder.command("diff ../groove.mech ../printed/groove_paper.tex --format latex");
+    compile(&folder, &Run::of(diff.current_dir(GALLERY)).exits(1).stdout);
+}
+
+#[test]
+fn a_break_in_a_condition_is_no_product() {
+    let folder = Folder::with("gallery/servo.mech");
+    let printed = folder.run("derive servo.mech --format latex").exits(0).stdout;
+    assert!(printed.contains("\\text{if} \\\\\n"), "{printed}");
+    assert!(!printed.contains("\\text{if} \\\\\n\\times"), "{printed}");
+}
+
+#[test]
 fn equations_on_several_lines_read_back() {
     let folder = Folder::with("gallery/rolling_disc.mech");
     let printed = folder.run("derive rolling_disc.mech --format latex").exits(0).stdout;

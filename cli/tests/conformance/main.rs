@@ -11,6 +11,7 @@ mod hosts;
 mod importers;
 mod libraries;
 mod motions;
+mod notebooks;
 mod stops;
 
 use harness::Folder;

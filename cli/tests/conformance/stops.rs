@@ -30,13 +30,34 @@ fn stops() -> [Stop; 7] {
 
 /// What a solver's long steps or its absolute tolerance would lose, and `x'` at t = 10 by the impulses
 /// or the closed form.
-fn subtle() -> [(&'static str, f64); 8] {
+fn subtle() -> [(&'static str, f64); 14] {
     [
         ("coord x\nforce f along x' = if(t > 3 and t < 4, 1, 0)", 1.0),
         ("coord x\nforce f along x' = if(mod(t, 0.7) < 0.001, 1000, 0)", 15.0),
         ("coord x\nforce f along x' = if(cos(2*pi*(t - 0.5)) > cos(pi/10), 10, 0)", 10.0),
         ("coord x\ninput F = exp(-((t - 5.1)/0.002)^2)/0.002\nforce f along x' = F", PI.sqrt()),
         ("coord x = 1e-9\npotential V = 2*x^2", -2e-9 * 20_f64.sin()),
+        ("coord x\nforce f along x' = if((t - 5.1)^2 < 1e-12, 5e5, 0)", 1.0),
+        // An event sets the time of these.
+        (
+            "coord x\nstate t0 = 100\nwhen hit: t > 1 then t0 = t\nforce f along x' = if(t > t0 + 1 and t < t0 + 1.001, 1e3, 0)",
+            1.0,
+        ),
+        (
+            "coord x\nstate t0 = 100\nwhen hit: t > 1 then t0 = t\nforce f along x' = exp(-((t - t0 - 1)/0.002)^2)/0.002",
+            PI.sqrt(),
+        ),
+        ("coord x\npotential V = 2*x^2 - 1e-12*x", 0.5e-12 * 20_f64.sin()),
+        // Its neighbour rests where a spring and the weight cancel but for rounding.
+        (
+            "coord x\ncoord y\nkinetic U = y'^2/2\ndissipation D = y'^2\nforce g along y' = 9.81 - 70*sin(y + asin(9.81/70))\nforce f along x' = 1e-9*if(t > 9, 1, 0)",
+            1e-9,
+        ),
+        // This motion starts small, and does not stay so.
+        (
+            "coord x\ncoord y = 1e-12\nkinetic U = y'^2/2\nforce f along y' = 1\nforce g along x' = if(y > 2, 1, 0)",
+            8.0,
+        ),
         // These margins rest at 0, where the solver's error must not end the run.
         ("coord x\ninput F = if(t < 1, 0, 1)\nforce f along x' = F\nrequire on: x' >= 0", 9.0),
         (
@@ -138,6 +159,16 @@ fn octaves_solve_loses_nothing() {
     solve_loses_nothing("matlab --out mass.m", |folder| {
         run(folder, "octave-cli", &["--norc", "--no-history", "--quiet", "--eval", script])
     });
+}
+
+#[test]
+#[ignore = "needs SciPy"]
+fn pythons_solve_takes_loose_options_and_forgives_no_more() {
+    let model = "coord x = 1000\nstart x' = 1\nforce f along x' = if(t > 0.1 and t < 0.101, 0.1, 0)
+        require below: x <= 1000.5";
+    let run = python(model, "model.solve((0, 2), rtol=1e-3, first_step=0.01)");
+    // The push adds 1e-4 to the speed, about t = 0.1005.
+    assert_close(&[last_time(&run)], &[(0.5 + 1e-4 * 0.1005) / 1.0001], 1e-6);
 }
 
 #[test]

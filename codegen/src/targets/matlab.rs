@@ -79,7 +79,7 @@ const TAKEN: &str = "model params p c t x u out acceleration guess free directio
 /// And if it has a solver.
 const SOLVER_TAKEN: &str = "solve solver_step dormand_prince tspan x0 tolerance state rates watched
     faults first_fault happened now next h is_due stalls fault result flags values failed tick later
-    slack stop moved shifts shift change doubt limit next_stop first_switch diag isfinite
+    slack stop noise moved shifts shift change doubt limit next_stop first_switch diag isfinite
     all any deal diff eps find isempty max min mod norm warning";
 
 /// The source of the file `name.m` for `program`.
@@ -134,8 +134,9 @@ pub fn print(program: &Program, name: &str) -> Result<String, String> {
     source += "    end\nend\n";
     source.extend(has_solve.then_some(include_str!("solvers/matlab_step.m.in")));
     if has_solve && solvers::has_pulses(program) {
-        let timed = program.timed_switches.to_string();
-        source += &include_str!("solvers/matlab_pulses.m.in").replace("@TIMED@", &timed);
+        let rows = join(solvers::scheduled(program).iter().map(|row| (row + 1).to_string()));
+        source +=
+            &include_str!("solvers/matlab_pulses.m.in").replace("@SCHEDULED@", &continued(&rows));
     }
     source.extend(has_all(program, &[Role::Margins]).then(|| signed_margins(program)));
 

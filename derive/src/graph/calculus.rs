@@ -205,7 +205,15 @@ impl Graph {
             Op::Pow(a, b) if self.rational(b).is_some() => {
                 self.by_rule(Definition::FixedPower(b), &[a], kinds)
             }
-            Op::Pow(a, b) => self.by_rule(Definition::Power, &[a, b], kinds),
+            Op::Pow(a, b) => {
+                let mut partials = self.by_rule(Definition::Power, &[a, b], kinds);
+                // 0ⁿ is 0 for any positive parameter n, where the rule gives 0·ln 0.
+                let by_parameter = a != b && self.is_constant(b);
+                for (_, slope) in partials.iter_mut().filter(|it| by_parameter && it.0 == b) {
+                    *slope = self.select(Relation::Equal, [node, Node::ZERO, Node::ZERO, *slope]);
+                }
+                partials
+            }
             // Symbolica has no rule for the rest.
             Op::Call(Function::Abs, a) => smallvec![(a, self.call(Function::Sign, a))],
             Op::Call(Function::Sign | Function::Floor, _) => smallvec![],

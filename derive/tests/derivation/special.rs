@@ -131,6 +131,19 @@ fn a_default_follows_until_it_is_set() {
 }
 
 #[test]
+fn what_has_no_effect_leaves_no_nan_in_the_derivatives_by_parameters() {
+    let slopes = |statements: &str, parameters: &[f64]| {
+        let program = compile(&format!("coord x\nkinetic T = x'^2/2\n{statements}")).unwrap();
+        Instance::new(&program, parameters)
+            .evaluate(Role::ParameterJacobian, &[&[0.0], &[-1.0, 0.0]])
+    };
+    // The default that is not taken has an infinite slope, and the contact is open.
+    let set = slopes("param k = 0\nparam w = sqrt(k)\npotential V = w*x", &[0.0, 2.0]);
+    assert_eq!(set, [0.0, 0.0, 0.0, -1.0]);
+    assert_eq!(slopes("param n = 1.5\nforce f along x' = -max(0, x)^n", &[1.5]), [0.0, 0.0]);
+}
+
+#[test]
 fn a_row_that_is_identically_zero_is_dropped() {
     let text = format!("{PLANE}potential V = x\nconstraint c: [sin(x)^2 + cos(x)^2, x] = [1, y]");
     assert_eq!(

@@ -2,8 +2,7 @@
 
 use eulagrange_language::Expr;
 
-use crate::greek;
-use crate::typeset::{latex, latex_lines, mathml};
+use crate::typeset::{latex, latex_lines, latex_text, mathml};
 
 /// The form of a report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,23 +39,6 @@ impl Tone {
     }
 }
 
-/// The command for a character that pdfLaTeX has only in formulas.
-fn mathematical(character: char) -> Option<&'static str> {
-    Some(match character {
-        '≤' => "le",
-        '≥' => "ge",
-        '≠' => "ne",
-        '≈' => "approx",
-        '∞' => "infty",
-        '∂' => "partial",
-        '√' => "surd",
-        '−' => "mathord{-}",
-        '⋅' => "cdot",
-        '′' => "mathord{'}",
-        _ => greek::name(character)?,
-    })
-}
-
 /// A row of a table.
 pub(super) struct Row {
     /// The colour of its first cell.
@@ -71,15 +53,13 @@ impl Format {
 
     /// Text that stays text, whatever it holds.
     pub(super) fn prose(self, text: &str) -> String {
+        if self == Self::Latex {
+            return latex_text(text);
+        }
         let escape = |c: char| match (self, c) {
             (_, c) if c.is_control() => " ".into(),
             (Self::Html, '&' | '<' | '>' | '"' | '\'') => format!("&#{};", c as u32),
             (Self::Markdown, c) if "\\`*_[]<>|$&#~".contains(c) => format!("\\{c}"),
-            (Self::Latex, '#' | '$' | '%' | '&' | '_' | '{' | '}') => format!("\\{c}"),
-            (Self::Latex, '\\') => "\\textbackslash{}".into(),
-            (Self::Latex, '^' | '~') => format!("\\{c}{{}}"),
-            (Self::Latex, '<' | '>' | '|') => format!("${c}$"),
-            (Self::Latex, c) if let Some(command) = mathematical(c) => format!("$\\{command}$"),
             _ => c.to_string(),
         };
         text.chars().map(escape).collect()
@@ -235,6 +215,8 @@ impl Format {
                  <title>Formulas, checked</title>\n<style>\n{}</style>\n<main>{sections}</main>\n</html>\n",
                 include_str!("page.css")
             ),
+            // Its prose quotes formulas, at which LaTeX finds few places to break a line.
+            Self::Latex => format!("\\begin{{sloppypar}}\n{sections}\n\\end{{sloppypar}}\n"),
             _ => sections.into(),
         }
     }

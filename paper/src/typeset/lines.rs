@@ -25,7 +25,7 @@ impl Lines {
     /// What fits on a line stays in one piece.
     fn add(&mut self, print: Print) {
         let own = width(&print);
-        let is_sign = matches!(print, Print::Sign(..) | Print::Times(_));
+        let is_sign = matches!(print, Print::Sign(..) | Print::Times(_) | Print::Space(_));
         let is_first = self.last.is_empty();
         if self.used + own > WIDTH && !is_sign {
             if (own > WIDTH - 30.0 || is_first) && can_open(&print) {
@@ -41,10 +41,13 @@ impl Lines {
     fn begin_line(&mut self) {
         let leads = |it: &Print| match it {
             Print::Sign(_, sign) => !")|,".contains(*sign),
-            _ => matches!(it, Print::Times(_) | Print::Function(_)),
+            _ => matches!(it, Print::Times(_) | Print::Space(_) | Print::Function(_)),
         };
-        let Some(end) = self.last.iter().rposition(|it| !leads(it)) else { return };
-        let mut next = self.last.split_off(end + 1);
+        let end = self.last.iter().rposition(|it| !leads(it)).map(|last| last + 1);
+        // What is taken of the first line may fill it alone.
+        let is_taken = self.full.is_empty() && self.used > WIDTH / 3.0;
+        let Some(end) = end.or(is_taken.then_some(0)) else { return };
+        let mut next = self.last.split_off(end);
         if let Some(first @ Print::Times(_)) = next.first_mut() {
             *first = TIMES;
         }
@@ -122,7 +125,7 @@ fn width(print: &Print) -> f64 {
                 13.0
             }
         }
-        Print::Times(shows) => {
+        Print::Times(shows) | Print::Space(shows) => {
             if *shows {
                 1.7
             } else {

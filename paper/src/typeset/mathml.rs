@@ -34,7 +34,9 @@ fn add(print: &Print, xml: &mut String) {
             for (at, item) in items.iter().enumerate() {
                 // TeX sets a function's name off by itself; a browser does not.
                 let beside = || items[at.saturating_sub(1)..].iter().take(3);
-                if matches!(item, Print::Times(false)) && beside().any(starts_with_function) {
+                if matches!(item, Print::Times(false) | Print::Space(false))
+                    && beside().any(starts_with_function)
+                {
                     xml.push_str(THIN_SPACE);
                 } else {
                     add(item, xml);
@@ -54,8 +56,8 @@ fn add(print: &Print, xml: &mut String) {
         Print::Number(digits) => leaf("mn", digits, xml),
         Print::Sign(_, sign @ ('∂' | '⊤')) => leaf("mi", sign, xml),
         Print::Sign(_, sign) => leaf("mo", sign, xml),
-        Print::Times(true) => xml.push_str(THIN_SPACE),
-        Print::Times(false) => leaf("mo", '\u{2062}', xml),
+        Print::Times(true) | Print::Space(true) => xml.push_str(THIN_SPACE),
+        Print::Times(false) | Print::Space(false) => leaf("mo", '\u{2062}', xml),
         Print::Fraction(above, below) => {
             let is_small = matches!((&**above, &**below), (Print::Number(_), Print::Number(_)));
             element(

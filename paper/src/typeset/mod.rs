@@ -7,8 +7,10 @@ mod page;
 mod rotation;
 mod symbol;
 mod tex;
+mod text;
 
 use eulagrange_language::Expr;
+pub(crate) use text::latex_text;
 
 pub(crate) use rotation::printed_name;
 pub use rotation::with_printed_names;

@@ -18,6 +18,8 @@ pub enum Print {
     Sign(&'static str, char),
     /// What parts two factors, and whether it shows.
     Times(bool),
+    /// The same between what is no product, so that a break there needs no ×.
+    Space(bool),
     Fraction(Box<Print>, Box<Print>),
     Root(Box<Print>),
     /// A base, its subscript and its superscript.

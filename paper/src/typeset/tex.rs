@@ -67,7 +67,7 @@ fn add(print: &Print, tex: &mut String) {
         Print::Text(text) => *tex += &format!(r"\text{{{text}}}"),
         Print::Number(digits) => tex.push_str(digits),
         Print::Sign(sign, _) => tex.push_str(sign),
-        Print::Times(shows) => tex.push_str(if *shows { r"\," } else { " " }),
+        Print::Times(shows) | Print::Space(shows) => tex.push_str(if *shows { r"\," } else { " " }),
         Print::Fraction(above, below) => {
             let is_small = matches!((&**above, &**below), (Print::Number(_), Print::Number(_)));
             braced(if is_small { r"\tfrac" } else { r"\frac" }, above, tex);

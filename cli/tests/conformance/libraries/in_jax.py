@@ -1,5 +1,6 @@
 """Uses generated modules as JAX's users do."""
 
+import ball
 import branches
 import cartpole
 import jax
@@ -29,5 +30,7 @@ def energy(model):
 slopes = jax.grad(lambda params: energy(cartpole.Model(params)))(cartpole.Params())
 assert_allclose([slopes.M, slopes.l], [0, 0.1 * 9.81 * np.cos(0.3)], rtol=1e-14)
 
+with assert_raises_regex(NotImplementedError, "`transition` repeats"):
+    jax.jacfwd(lambda x: ball.Model().transition(0, x))(np.ones(ball.NX))
 with assert_raises_regex(ValueError, r"x must have shape \(4,\), but has shape \(3,\)"):
     cartpole.Model().rhs(0, np.zeros(3))

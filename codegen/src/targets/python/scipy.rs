@@ -5,8 +5,8 @@ use eulagrange_program::{Program, Role};
 use super::dialect::NUMPY;
 use super::interface::escape;
 use crate::targets::interface::{CLOSED_LOOP, has_all, has_solve};
-use crate::targets::listing::lines;
-use crate::targets::solvers::{fill, has_pulses, signs_of_zero};
+use crate::targets::listing::{join, lines};
+use crate::targets::solvers::{fill, has_pulses, scheduled, signs_of_zero};
 use crate::targets::text::comment;
 
 const EVENT: &str = r#"
@@ -105,7 +105,7 @@ fn solve(program: &Program) -> String {
         ("@MODES@", &*program.layout.modes.len().to_string()),
         ("@STATED@", &program.layout.stated().len().to_string()),
         ("@SWITCHES@", &program.results(Role::Switches).to_string()),
-        ("@TIMED@", &program.timed_switches.to_string()),
+        ("@SCHEDULED@", &join(scheduled(program).iter().map(usize::to_string))),
         ("@PHASES@", &program.results(Role::Phases).to_string()),
         ("@WATCHED@", watched),
         ("@AFTER_GUARDS@", if program.is_hybrid() { "[NG:]" } else { "" }),

@@ -1,16 +1,18 @@
 //! The templates of the solvers that Python and MATLAB code carries.
 
-use eulagrange_program::{Program, Role};
+use eulagrange_program::{Op, Program, Role, Source};
 
 use super::interface::{has_all, has_solve};
 
 /// The routines that those solvers use besides the public ones, if a program has them.
-pub const SOLVER_ROLES: [Role; 3] = [Role::Switches, Role::Phases, Role::Projection];
+pub const SOLVER_ROLES: [Role; 4] =
+    [Role::Switches, Role::Phases, Role::Projection, Role::Rounding];
 
 /// Those of them that serve the solver of `program`.
 pub fn roles(program: &Program) -> Vec<Role> {
     let is_used = |role: &Role| match role {
         Role::Projection => projects(program),
+        Role::Rounding => has_all(program, &[Role::Rounding]),
         _ => has_pulses(program),
     };
     SOLVER_ROLES.into_iter().filter(|role| has_solve(program) && is_used(role)).collect()
@@ -19,7 +21,29 @@ pub fn roles(program: &Program) -> Vec<Role> {
 /// Whether a step could pass over a pulse, unless the solver looks ahead.
 pub fn has_pulses(program: &Program) -> bool {
     has_all(program, &[Role::Switches, Role::Phases])
-        && program.timed_switches + program.results(Role::Phases) > 0
+        && scheduled(program).len() + program.results(Role::Phases) > 0
+}
+
+/// The places of the switches whose times are known from one event to the next: they depend on time,
+/// and otherwise only on what events set, such as the start of a timer.
+pub fn scheduled(program: &Program) -> Vec<usize> {
+    let Some(tape) = program.tape(Role::Switches) else { return Vec::new() };
+    let first_state = program.layout.velocity_range().end;
+    let flows = |i: usize| i < first_state || program.flowing.contains(&(i - first_state));
+    // For each value, whether it depends on time and whether on what flows.
+    let mut reads: Vec<[bool; 2]> = Vec::new();
+    for op in &tape.ops {
+        reads.push(match *op {
+            Op::Read(Source::Time, _) => [true, false],
+            Op::Read(Source::State, i) => [false, flows(i as usize)],
+            Op::Read(Source::Input, _) => [false, true],
+            _ => [0, 1].map(|kind| op.operands().any(|it| reads[it.0 as usize][kind])),
+        });
+    }
+    let is_scheduled = |&place: &usize| {
+        place < program.timed_switches || reads[tape.results[place].0 as usize] == [true, false]
+    };
+    (0..tape.results.len()).filter(is_scheduled).collect()
 }
 
 fn projects(program: &Program) -> bool {
@@ -34,6 +58,7 @@ pub fn fill(template: &str, program: &Program, words: &[(&str, &str)]) -> String
         ('!', !program.is_hybrid()),
         ('~', has_pulses(program)),
         ('=', projects(program)),
+        ('*', has_all(program, &[Role::Rounding])),
         ('>', has_all(program, &[Role::Margins]) && !program.requirements.is_empty()),
     ];
     let line = |line: &str| match signs.iter().find(|(sign, _)| line.starts_with(*sign)) {

@@ -79,7 +79,7 @@ pub fn set(expr: &Expr, next: Next) -> Ranked {
             for operand in operands {
                 if !row.is_empty() || operands.len() == 1 {
                     let word = Print::Text(connective.word());
-                    row.extend([Print::Times(true), word, Print::Times(true)]);
+                    row.extend([Print::Space(true), word, Print::Space(true)]);
                 }
                 let is_nested = matches!(operand.node, Node::Logic(..));
                 row.push(if is_nested { bracket(print(operand)) } else { print(operand) });
@@ -160,7 +160,7 @@ pub fn is_trigonometric(name: &str) -> bool {
 
 /// An operator and its operand, which reach to the end of the product.
 fn operated(operator: Print, operand: Print, next: Next) -> Ranked {
-    let row = Print::Row(vec![operator, Print::Times(false), operand]);
+    let row = Print::Row(vec![operator, Print::Space(false), operand]);
     if next == Next::Nothing {
         Ranked::new(row, Rank::Factor)
     } else {
@@ -276,7 +276,7 @@ fn applied(function: Print, arguments: &[Expr]) -> Ranked {
 fn elementary(function: Print, argument: &Expr, next: Next) -> Ranked {
     let is_plain = next != Next::Other && dots(argument).is_some() && !argument.is_named("pi");
     let row = if is_plain {
-        vec![function, Print::Times(false), print(argument)]
+        vec![function, Print::Space(false), print(argument)]
     } else {
         vec![function, bracket(print(argument))]
     };
@@ -287,7 +287,7 @@ fn elementary(function: Print, argument: &Expr, next: Next) -> Ranked {
 fn cases(mut arguments: &[Expr], next: Next) -> Ranked {
     let mut rows = Vec::new();
     while let [condition, value, other] = arguments {
-        let condition = Print::Row(vec![Print::Text("if"), Print::Times(true), print(condition)]);
+        let condition = Print::Row(vec![Print::Text("if"), Print::Space(true), print(condition)]);
         rows.push(vec![print(value), condition]);
         match &other.node {
             Node::Call(name, None, more) if &*name.text == "if" && more.len() == 3 => {
