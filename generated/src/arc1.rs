@@ -391,8 +391,8 @@ impl<S: Real> Model<S> {
         [[S::from_f64(0.0); NU]; NX]
     }
 
-    /// The exact derivatives of `rhs` (rows) by the parameters (columns). A default
-    /// that follows a parameter moves with it.
+    /// The exact derivatives of `rhs` (rows) by the parameters (columns), at fixed
+    /// inputs. A default that follows a parameter moves with it.
     #[inline]
     pub fn parameter_jacobian(&self, _t: S, x: &[S; NX], _u: &[S; NU]) -> [[S; NP]; NX] {
         let cj = &self.for_jacobians;

@@ -1012,8 +1012,8 @@ impl<S: Real> Model<S> {
         [[S::from_f64(0.0); NU]; NX]
     }
 
-    /// The exact derivatives of `rhs` (rows) by the parameters (columns). A default
-    /// that follows a parameter moves with it.
+    /// The exact derivatives of `rhs` (rows) by the parameters (columns), at fixed
+    /// inputs. A default that follows a parameter moves with it.
     pub fn parameter_jacobian(&self, t: S, x: &[S; NX], u: &[S; NU]) -> [[S; NP]; NX] {
         let shared = self.parameter_jacobian_shared(t, x, u);
         let mut matrix = [[S::from_f64(0.0); NP]; NX];

@@ -447,8 +447,8 @@ impl<S: Real> Model<S> {
         [[zero], [-reciprocal]]
     }
 
-    /// The exact derivatives of `rhs` (rows) by the parameters (columns). A default
-    /// that follows a parameter moves with it.
+    /// The exact derivatives of `rhs` (rows) by the parameters (columns), at fixed
+    /// inputs. A default that follows a parameter moves with it.
     #[inline]
     pub fn parameter_jacobian(&self, _t: S, x: &[S; NX], u: &[S; NU]) -> [[S; NP]; NX] {
         let cj = &self.for_jacobians;

@@ -312,8 +312,8 @@ impl<S: Real> Model<S> {
         [[v1], [v2], [v3], [(x_ - v3 * S::from_f64(0.75)) / S::from_f64(1.5)]]
     }
 
-    /// The exact derivatives of `rhs` (rows) by the parameters (columns). A default
-    /// that follows a parameter moves with it.
+    /// The exact derivatives of `rhs` (rows) by the parameters (columns), at fixed
+    /// inputs. A default that follows a parameter moves with it.
     #[inline]
     pub fn parameter_jacobian(&self, t: S, x: &[S; NX], u: &[S; NU]) -> [[S; NP]; NX] {
         let [_, y, x_dot, ..] = *x;
