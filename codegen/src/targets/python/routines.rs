@@ -15,7 +15,7 @@ const ON_FLOATS: [Role; 2] = [Role::Rhs, Role::DefaultInputs];
 /// How `Model.rhs` begins.
 pub fn at_one_point(program: &Program) -> String {
     let (condition, inputs, passed) = match program.size(Dimension::Inputs) {
-        0 => (" and u is None", "", "point.tolist(), _NO_INPUTS"),
+        0 => (" and (u is None or np.shape(u) == (0,))", "", "point.tolist(), _NO_INPUTS"),
         _ => ("", INPUTS_AS_FLOATS, "state, inputs"),
     };
     format!(
