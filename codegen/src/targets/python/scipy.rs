@@ -42,9 +42,10 @@ const JACOBIAN: &str = r#"
 
 /// What comes before `Model`.
 pub fn types(program: &Program) -> String {
-    let event = if has_all(program, &[Role::Margins]) { EVENT } else { "" };
-    event.to_string()
-        + has_solve(program).then(|| solver_types(program)).unwrap_or_default().as_str()
+    let mut source = String::new();
+    source.extend(has_all(program, &[Role::Margins]).then_some(EVENT));
+    source.extend(has_solve(program).then(|| solver_types(program)));
+    source
 }
 
 /// The last lines of `Model.__init__`.
