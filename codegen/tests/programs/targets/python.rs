@@ -3,7 +3,9 @@ use eulagrange_codegen::program::{
 };
 use eulagrange_codegen::targets::python::{Compiled, Library, print};
 
-use super::cases::{CASES, Case, arguments, check, functions, literals, program};
+#[cfg(feature = "build")]
+use super::cases::program;
+use super::cases::{CASES, Case, arguments, check, functions, literals};
 use super::folder::Folder;
 #[cfg(feature = "build")]
 use super::models::assert_groove;
@@ -11,6 +13,7 @@ use crate::builder::tape;
 use crate::fixtures;
 use crate::samples::assert_close;
 
+#[cfg(feature = "build")]
 fn with_modules(names: &[&str]) -> Folder {
     let folder = Folder::new();
     names.iter().for_each(|name| write_plain(&folder, program(name)));
