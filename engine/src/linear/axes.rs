@@ -37,8 +37,10 @@ impl Mechanism<'_> {
             let is_still = |k: usize| bits >> k.min(MOST_FREE - 1) & 1 == 1;
             Vec::from_iter((0..count).map(|k| if is_still(k) { Axes::Still } else { Axes::Body }))
         };
+        // At the start, the inertias are the same in either axes.
+        let weights = self.weights(&own, time);
         (0..1 << count.min(MOST_FREE)).map(choice).find(|axes| {
-            let (now, weights) = (self.slopes(axes, 0.0), self.weights(axes, time));
+            let now = self.slopes(axes, 0.0);
             std::mem::swap(&mut self.x, &mut later);
             let then = self.slopes(axes, time);
             std::mem::swap(&mut self.x, &mut later);
