@@ -118,6 +118,12 @@ pub fn has_all(program: &Program, roles: &[Role]) -> bool {
     roles.iter().all(|role| program.routines.contains_key(role))
 }
 
+/// Whether only events change this entry of the state.
+pub fn is_held(program: &Program, entry: usize) -> bool {
+    let state = entry.checked_sub(program.layout.velocity_range().end);
+    state.is_some_and(|state| !program.flowing.contains(&state))
+}
+
 /// Whether a target gives the model a solver, as its host's own cannot go on after an event, and
 /// misses some requirements that fail.
 pub fn has_solve(program: &Program) -> bool {

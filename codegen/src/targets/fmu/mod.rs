@@ -170,10 +170,6 @@ fn config(
     let failure =
         |requirement| c::string(&describe(requirement).chars().take(400).collect::<String>());
     let stated = program.layout.stated().len();
-    let is_held = |i: usize| {
-        i.checked_sub(program.layout.velocity_range().end)
-            .is_some_and(|it| !program.flowing.contains(&it))
-    };
     let fault = |event: &Event| event.fault().map_or("0".into(), |it| c::string(&it));
     let solved = (0..program.layout.size()).map(|i| variables::is_solved(program, i));
     let settable = variables.iter().take_while(|it| !matches!(it.kind, Kind::Rate(_)));
@@ -182,7 +178,10 @@ fn config(
         array("int IS_FREE[NX + 1]", program.free.iter().copied().map(flag).collect()),
         array("int IS_SOLVED[NX + 1]", solved.map(flag).collect()),
         array("double STAND_INS[1 + NP + NU + NS + 1]", stand_ins.collect()),
-        array("int IS_HELD[NS + 1]", (0..stated).map(|i| flag(is_held(i))).collect()),
+        array(
+            "int IS_HELD[NS + 1]",
+            (0..stated).map(|i| flag(interface::is_held(program, i))).collect(),
+        ),
         array(
             &format!("char *const FAULTS[{}]", program.events.len() + 1),
             program.events.iter().map(fault).collect(),

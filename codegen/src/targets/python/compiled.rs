@@ -21,14 +21,7 @@ const AT_ONE_POINT: &str = r#"        if isinstance(t, (float, int)):
                 return np.frombuffer(out)
 "#;
 
-const RUN: &str = r#"
-    def _run(
-        self, code: Callable[..., None], shape: tuple[int, ...], t: ArrayLike, *arrays: Array
-    ) -> Array:
-        time = np.asarray(t, dtype=np.float64)
-        further = [array.shape[1:] for array in arrays if array.ndim > 1]
-        axes = np.broadcast_shapes(time.shape, *further) if further else time.shape
-        given = [time[None], *arrays]
+const CALL: &str = r#"        given = [time[None], *arrays]
         if axes:
             # The library takes one point after another.
             moved = [np.broadcast_to(np.moveaxis(a, 0, -1), (*axes, len(a))) for a in given]
@@ -36,7 +29,6 @@ const RUN: &str = r#"
         rows = np.empty((math.prod(axes), math.prod(shape)))
         code(self._c_bytes, ctypes.c_size_t(len(rows)), *[a.tobytes() for a in given], rows.ctypes)
         out = rows.T.reshape(shape + axes)
-        return out if shape else out[()]
 "#;
 
 const LOAD: &str = r#"
@@ -117,7 +109,7 @@ impl Compiled {
             last: format!("\n{load}{}", lines("", bound)),
             setup: lines("        ", setup),
             shortcut: AT_ONE_POINT,
-            run: RUN,
+            call: CALL,
         };
         Self { module: module(&printer, &backend), model, glue }
     }

@@ -39,12 +39,15 @@ const RUN: &str = r#"
         self, code: Callable[..., None], shape: tuple[int, ...], t: ArrayLike, *arrays: Array
     ) -> Array:
         time = np.asarray(t, dtype=np.float64)
-        axes = [array.shape[1:] for array in arrays if array.ndim > 1]
-        out = np.zeros(shape + (np.broadcast_shapes(time.shape, *axes) if axes else time.shape))
+        further = [array.shape[1:] for array in arrays if array.ndim > 1]
+        axes = np.broadcast_shapes(time.shape, *further) if further else time.shape
+{call}        return out if shape else out[()]
+"#;
+
+const CALL: &str = r#"        out = np.zeros(shape + axes)
         # A branch that is not taken may be NaN.
         with np.errstate(all="ignore"):
             code(self._c, time[()], *arrays, out)
-        return out if shape else out[()]
 "#;
 
 const CHECKS: &str = r#"
@@ -79,8 +82,8 @@ pub struct Backend<'a> {
     pub setup: String,
     /// How `Model.rhs` begins.
     pub shortcut: &'a str,
-    /// `Model._run`.
-    pub run: &'a str,
+    /// The lines of `Model._run` that make `out`, with the further `axes`.
+    pub call: &'a str,
 }
 
 /// The source of a module for `program`. It needs Python 3.10 and NumPy.
@@ -105,7 +108,7 @@ pub fn print(program: &Program) -> String {
         last: rest + routines::helpers(&printer).as_str(),
         setup: lines("        ", setup),
         shortcut: &routines::at_one_point(program),
-        run: RUN,
+        call: CALL,
     };
     module(&printer, &backend)
 }
@@ -134,7 +137,7 @@ pub fn module(printer: &Printer, backend: &Backend) -> String {
         scipy::attributes(program),
         &interface::methods(printer, &OF_NUMPY, backend.shortcut),
         &scipy::methods(program),
-        backend.run,
+        &RUN.replace("{call}", backend.call),
         CHECKS,
         &backend.last,
     ]

@@ -2,7 +2,7 @@
 
 use eulagrange_program::{Op, Program, Role, Source};
 
-use super::interface::{has_all, has_solve};
+use super::interface::{has_all, has_solve, is_held};
 
 /// The routines that those solvers use besides the public ones, if a program has them.
 pub const SOLVER_ROLES: [Role; 4] =
@@ -28,14 +28,12 @@ pub fn has_pulses(program: &Program) -> bool {
 /// and otherwise only on what events set, such as the start of a timer.
 pub fn scheduled(program: &Program) -> Vec<usize> {
     let Some(tape) = program.tape(Role::Switches) else { return Vec::new() };
-    let first_state = program.layout.velocity_range().end;
-    let flows = |i: usize| i < first_state || program.flowing.contains(&(i - first_state));
     // For each value, whether it depends on time and whether on what flows.
     let mut reads: Vec<[bool; 2]> = Vec::new();
     for op in &tape.ops {
         reads.push(match *op {
             Op::Read(Source::Time, _) => [true, false],
-            Op::Read(Source::State, i) => [false, flows(i as usize)],
+            Op::Read(Source::State, i) => [false, !is_held(program, i as usize)],
             Op::Read(Source::Input, _) => [false, true],
             _ => [0, 1].map(|kind| op.operands().any(|it| reads[it.0 as usize][kind])),
         });

@@ -23,6 +23,12 @@ const JACOBIAN: &str = r#"
         return out + self.input_jacobian(t, x) @ self.feedback(t, x) if u is None and NU else out
 "#;
 
+/// A template's `_inputs_filled` puts the default inputs in place of `None`.
+const INPUTS: &str = r#"
+    def _inputs(self, t: ArrayLike, x: ArrayLike, u: ArrayLike | None) -> Array | None:
+        return None if u is None else _array("u", u, NU)
+"#;
+
 /// A library that a module is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Library {
@@ -42,6 +48,7 @@ impl Library {
         let (signature, params) = interface::constructor(program);
         let mut methods = interface::methods(&shown, &self.arrays(), "");
         methods.extend(has_all(program, &CLOSED_LOOP).then_some(JACOBIAN));
+        methods += INPUTS;
 
         let roles = program.with_callees(Role::serving(Use::Public));
         let repeating = shown.public().filter(|&role| repeats(program, role));
